@@ -1,0 +1,1 @@
+"""Hooks, the registry, parameters, specs and errors. Nothing here imports numpy."""

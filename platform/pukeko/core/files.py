@@ -1,0 +1,71 @@
+"""Writing a file whole, or not at all."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from pukeko.core.errors import DataError, nearest
+
+type PathLike = str | os.PathLike[str]
+
+_drafts: set[Path] = set()
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse a hopeless destination before the work that would fill it."""
+    destination = Path(path)
+    if destination.is_dir():
+        raise DataError(f"Cannot write {destination}: it is a folder.")
+    if not destination.parent.is_dir():
+        raise DataError(f"Cannot write {destination}: there is no folder {destination.parent}.")
+
+
+@contextlib.contextmanager
+def written_whole(path: PathLike) -> Iterator[BinaryIO]:
+    """Open a draft beside `path`, which takes its place only if the block succeeds."""
+    check_writable(path)
+    destination = Path(path).resolve()
+    draft = destination.with_name(f".pukeko-{os.urandom(6).hex()}.part")
+    _drafts.add(draft)
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            # Renaming would put a plain file in the place of a pipe or of /dev/null.
+            with Path(path).open("wb") as device:
+                yield device
+            return
+        with draft.open("xb") as file:
+            if destination.exists():
+                shutil.copymode(destination, draft)
+            yield file
+        draft.replace(destination)
+    except OSError as error:
+        raise DataError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        _discard(draft)
+
+
+def discard_drafts() -> None:
+    """Remove unfinished files, for a process that is about to end without unwinding."""
+    for draft in list(_drafts):
+        _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    with contextlib.suppress(OSError):
+        draft.unlink()
+    _drafts.discard(draft)
+
+
+def read_bytes(path: PathLike) -> bytes:
+    source = Path(path)
+    try:
+        return source.read_bytes()
+    except FileNotFoundError:
+        match = nearest(source.name, (other.name for other in source.parent.glob("*")))
+        hint = f" Did you mean {source.with_name(match)}?" if match else ""
+        raise DataError(f"There is no file {source}.{hint}") from None
+    except OSError as error:
+        raise DataError(f"Cannot read {source}: {error.strerror}.") from None

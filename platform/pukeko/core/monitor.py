@@ -1,0 +1,103 @@
+"""How running work speaks to whoever started it: notes, progress and cancellation."""
+
+import contextlib
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+
+class Note(UserWarning):
+    """Something that the user should know, raised as a warning when nobody else listens."""
+
+
+class Cancelled(Exception):
+    """The work was asked to stop."""
+
+
+@dataclass(eq=False)
+class Task:
+    """A piece of long work. `total` is None where its size is not known."""
+
+    title: str
+    total: float | None
+    done: float = 0
+    finished: bool = False
+    # How many tasks enclose this one.
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Monitor:
+    on_note: Callable[[str], None] = lambda text: warnings.warn(text, Note, stacklevel=3)
+    on_progress: Callable[[Task], None] = lambda task: None
+    on_compile: Callable[[], None] = lambda: None
+    stop_signals: tuple[threading.Event, ...] = field(default=())
+    depth: int = 0
+
+
+_current = ContextVar("monitor", default=Monitor())  # noqa: B039 (a Monitor is immutable)
+
+
+def current() -> Monitor:
+    return _current.get()
+
+
+@contextlib.contextmanager
+def monitored(*, stop: threading.Event | None = None, **changes: Any) -> Iterator[None]:
+    """Run the block with other callbacks, or with one more event that cancels it."""
+    monitor = current()
+    signals = monitor.stop_signals + ((stop,) if stop else ())
+    token = _current.set(replace(monitor, stop_signals=signals, **changes))
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def note(text: str) -> None:
+    current().on_note(text)
+
+
+@contextlib.contextmanager
+def collected_notes() -> Iterator[list[str]]:
+    """Gather the block's notes, each once, instead of passing them on."""
+    notes: list[str] = []
+    lock = threading.Lock()
+
+    def keep(text: str) -> None:
+        with lock:
+            if text not in notes:
+                notes.append(text)
+
+    with monitored(on_note=keep):
+        yield notes
+
+
+def check_cancelled() -> None:
+    if any(signal.is_set() for signal in current().stop_signals):
+        raise Cancelled
+
+
+@contextlib.contextmanager
+def progress(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Announce a task. The function yielded adds to its progress, and stops cancelled work."""
+    monitor = current()
+    task = Task(title, total, depth=monitor.depth)
+    lock = threading.Lock()
+
+    def advance(amount: float) -> None:
+        check_cancelled()
+        with lock:
+            task.done += amount
+            monitor.on_progress(task)
+
+    advance(0)
+    try:
+        with monitored(depth=monitor.depth + 1):
+            yield advance
+    finally:
+        task.finished = True
+        monitor.on_progress(task)

@@ -1,0 +1,182 @@
+"""A parameter's type, range, default and help, read from the one place that states them."""
+
+import functools
+import inspect
+import math
+import numbers
+import types
+import typing
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pukeko.core.declarations import Role
+from pukeko.core.errors import SpecError, nearest, suggestion
+from pukeko.core.spec import Call, written
+
+REQUIRED = inspect.Parameter.empty
+NOUNS = {
+    bool: "True or False",
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    types.NoneType: "None",
+}
+
+
+@dataclass(frozen=True)
+class Param:
+    """Annotates a constructor's parameter: `Annotated[float, Param("Help.", min=0)]`.
+
+    `min` and `max` allow the bound itself; `above` and `below` do not. With `roles`, the
+    value is a component of one of those roles, or its spec, or a list of them.
+    """
+
+    help: str
+    min: float | None = None
+    max: float | None = None
+    above: float | None = None
+    below: float | None = None
+    roles: tuple[Role, ...] = ()
+
+    def allows(self, number: float) -> bool:
+        return (
+            (self.min is None or number >= self.min)
+            and (self.max is None or number <= self.max)
+            and (self.above is None or number > self.above)
+            and (self.below is None or number < self.below)
+        )
+
+    @property
+    def range(self) -> str:
+        bounds = {
+            "at least": self.min,
+            "above": self.above,
+            "at most": self.max,
+            "below": self.below,
+        }
+        return " and ".join(f"{words} {at:,}" for words, at in bounds.items() if at is not None)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: Any
+    default: Any
+    about: Param
+
+    @property
+    def takes(self) -> str:
+        """What a valid value is, in words."""
+        if self.about.roles:
+            spec = f"{self.about.roles[0].with_article} spec"
+            return f"a list, each {spec}" if self.is_list else spec
+        return " or ".join(_in_words(option, self.about.range) for option in _options(self.type))
+
+    @property
+    def is_optional(self) -> bool:
+        return self.default is not REQUIRED
+
+    @property
+    def is_list(self) -> bool:
+        return any(typing.get_origin(option) is list for option in _options(self.type))
+
+    def checked(self, value: Any, owner: str) -> Any:
+        """Return the value as the component should get it, or say what is wrong with it."""
+        try:
+            return _conformed(value, self.type, self.about)
+        except _Mismatch:
+            raise self.mismatch(value, owner) from None
+
+    def mismatch(self, value: Any, owner: str) -> SpecError:
+        choices = [str(c) for option in _options(self.type) for c in _choices(option)]
+        match = nearest(str(value), choices)
+        return SpecError(
+            f"The parameter {self.name!r} of {owner} must be {self.takes}, not {written(value)}."
+            + (f" Did you mean {match!r}?" if match else "")
+        )
+
+
+@functools.cache
+def parameters_of(cls: type) -> dict[str, Parameter]:
+    constructor = inspect.getattr_static(cls, "__init__")
+    if constructor is object.__init__:
+        return {}
+    hints = typing.get_type_hints(constructor, include_extras=True)
+    found = {}
+    for name, parameter in list(inspect.signature(constructor).parameters.items())[1:]:
+        hint, about = hints.get(name, Any), Param("")
+        if typing.get_origin(hint) is Annotated:
+            hint, *extras = typing.get_args(hint)
+            about = next((extra for extra in extras if isinstance(extra, Param)), about)
+        found[name] = Parameter(name, hint, parameter.default, about)
+    return found
+
+
+def parameter_named(name: str, cls: type, owner: str) -> Parameter:
+    parameters = parameters_of(cls)
+    if name not in parameters:
+        advice = suggestion(name, parameters) if parameters else "It takes none."
+        raise SpecError(f"{owner} has no parameter {name!r}. {advice}")
+    return parameters[name]
+
+
+class _Mismatch(Exception):
+    pass
+
+
+def _options(hint: Any) -> tuple[Any, ...]:
+    is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    return typing.get_args(hint) if is_union else (hint,)
+
+
+def _choices(hint: Any) -> tuple[Any, ...]:
+    return typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
+
+
+def _in_words(hint: Any, bounds: str = "") -> str:
+    if choices := _choices(hint):
+        return " or ".join(map(written, choices))
+    if hint in (int, float) and bounds:
+        return f"{NOUNS[hint]} {'of ' * bounds.startswith('at')}{bounds}"
+    container = typing.get_origin(hint) or hint
+    if container in (list, tuple, dict):
+        return f"a {container.__name__}"
+    return NOUNS.get(hint, "any value")
+
+
+def _conformed(value: Any, hint: Any, about: Param) -> Any:
+    for option in _options(hint):
+        try:
+            return _as(value, option, about)
+        except _Mismatch:
+            continue
+    raise _Mismatch
+
+
+def _as(value: Any, hint: Any, about: Param) -> Any:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    container, inside = typing.get_origin(hint) or hint, typing.get_args(hint)
+    if container in (str, Literal) and isinstance(value, Call) and not value.params:
+        # Shells eat quotes, so a bare word counts as text where text is wanted.
+        value = value.name
+    if container is Literal:
+        fits = any(type(value) is type(choice) and value == choice for choice in inside)
+    elif container in (int, float):
+        kind = numbers.Integral if container is int else numbers.Real
+        fits = isinstance(value, kind) and not isinstance(value, bool)
+        fits = fits and abs(value) < math.ldexp(1, 63 if container is int else 1023)
+        fits = fits and about.allows(value)
+    elif container is list and isinstance(value, list | tuple):
+        return [_conformed(item, inside[0] if inside else Any, about) for item in value]
+    elif container is dict and isinstance(value, dict):
+        keys, values = inside or (Any, Any)
+        return {
+            _conformed(key, keys, Param("")): _conformed(item, values, about)
+            for key, item in value.items()
+        }
+    else:
+        fits = hint is Any or isinstance(value, container)
+    if not fits:
+        raise _Mismatch
+    return value
