@@ -1,0 +1,1 @@
+"""The table, its schema, and the ways in and out of it."""

@@ -1,0 +1,95 @@
+"""Numbers as people spell them."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pukeko.data.arrays import Floats
+from pukeko.data.cells.arrow import MAX_DIGITS
+
+HEAD = 500
+USUAL_GAPS = pa.array(["", "?", "NA", "N/A", "NULL", "null", "nan", "NaN"])
+UNIT = r"(?:[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|RUB|CNY)"
+EXPONENT = r"(?:[eE][+-]?\d+)?"
+# Thousands come in threes, but for the pairs of the Indian lakh and crore.
+GROUPED = r"[1-9]\d{0,2}(?:(?:MARK\d{3})+|(?:[ ']\d{3})+)|[1-9]\d?(?:,\d\d)+MARK\d{3}"
+SPELLINGS = {
+    mark: rf"^[+-]?(?:(?:\d+|{GROUPED.replace('MARK', f'[{other}]')})(?:[{mark}]\d*)?"
+    rf"|[{mark}]\d+){EXPONENT}$"
+    for mark, other in (".,", ",.")
+}
+MAY_BE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
+CODE = rf"^(?:0\d+|\d{{{MAX_DIGITS + 1},}})$"
+REWRITES = (
+    (r"\p{Zs}+", " "),
+    ("[−–]", "-"),
+    ("’", "'"),
+    (rf"^([(+-]?) ?{UNIT} ?", r"\1"),
+    (rf" ?{UNIT}(\)?)$", r"\1"),
+    (r"^\((.*)\)$", r"-\1"),
+    (r"^([^-]+)-$", r"-\1"),
+)
+
+
+def plain_numbers(cells: Any) -> tuple[Floats, str] | None:
+    """Read a column that a program wrote, at full speed, or give None if it needs care.
+
+    The second result is "." if the column shows the decimal mark to be a point.
+    """
+    head = _gaps_nulled(cells[:HEAD])
+    dotted = pc.match_substring(head, ".")
+    if pc.any(dotted).as_py():
+        if pc.all(pc.match_substring_regex(head.filter(dotted), MAY_BE_THOUSANDS)).as_py():
+            return None
+        mark, kind = ".", pa.float64()
+    else:
+        mark, kind = "", pa.int64()
+    try:
+        # A cast that fails is slow, so the head is tried first.
+        head.cast(kind)
+        suspect = head.null_count > cells[:HEAD].null_count
+        numbers = (_gaps_nulled(cells) if suspect else cells).cast(kind)
+    except pa.ArrowInvalid:
+        return None
+    values = numbers.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    if np.isinf(values).any():
+        return None
+    if not mark:
+        padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 1))
+        if pc.any(padded).as_py() or (np.abs(values) >= 10**MAX_DIGITS).any():
+            return None
+    return values, mark
+
+
+def numbers_by_mark(words: Any) -> dict[str, Floats]:
+    """Read each word with a decimal point and with a decimal comma; NaN where it cannot be."""
+    if pc.any(pc.match_substring_regex(words, r"[^\d.,]")).as_py():
+        for pattern, replacement in REWRITES:
+            words = pc.replace_substring_regex(words, pattern, replacement)
+    return {mark: _numbers(words, mark) for mark in SPELLINGS}
+
+
+def holds_codes(words: Any) -> bool:
+    """Whether digits here would be damaged as numbers: leading zeros, or a long key."""
+    has_fractions = pc.any(pc.match_substring_regex(words, r"^\d*[.,]\d+$")).as_py()
+    return not has_fractions and bool(pc.any(pc.match_substring_regex(words, CODE)).as_py())
+
+
+def units_in(words: Any) -> list[str]:
+    units = pc.extract_regex(words, f"(?P<unit>{UNIT})").drop_null().field(0)
+    return sorted(units.unique().to_pylist())
+
+
+def _numbers(words: Any, mark: str) -> Floats:
+    digits = pc.if_else(pc.match_substring_regex(words, SPELLINGS[mark]), words, None)
+    for grouping in " '.,".replace(mark, ""):
+        digits = pc.replace_substring(digits, grouping, "")
+    numbers = pc.replace_substring(digits, mark, ".").cast(pa.float64())
+    values = numbers.to_numpy(zero_copy_only=False)
+    return np.where(np.isinf(values), np.nan, values)
+
+
+def _gaps_nulled(cells: Any) -> Any:
+    return pc.if_else(pc.is_in(cells, USUAL_GAPS), None, cells)

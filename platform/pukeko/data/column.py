@@ -1,0 +1,154 @@
+"""One column of a table, as a view of values that it shares with other views."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from pukeko.data.arrays import Array, Flags, Floats, Ints
+from pukeko.data.labels import in_order
+from pukeko.data.schema import ColumnRole, Field, Kind
+
+MISSING_CODE = -1
+
+
+class _Store:
+    """The values behind every view of a column, and their sort order once it is asked for."""
+
+    def __init__(self, values: Any) -> None:
+        if isinstance(values, np.ndarray):
+            values = values.view()
+            values.flags.writeable = False
+        self.values = values
+        self._ranking: tuple[Ints, Floats] | None = None
+        self._lock = threading.Lock()
+
+    def ranking(self) -> tuple[Ints, Floats]:
+        with self._lock:
+            if self._ranking is None:
+                # Hashing, then sorting the distinct values, beats sorting all of them.
+                ranks, distinct = pd.factorize(self.values, sort=True)
+                self._ranking = ranks.astype(np.int32), distinct
+        return self._ranking
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Column:
+    """Make one with `numeric`, `nominal`, `text` or `of`."""
+
+    field: Field
+    _store: _Store
+    _rows: Ints | None = None
+
+    @classmethod
+    def of(cls, field: Field, values: Any) -> "Column":
+        """Wrap values that are already coded as `field` says."""
+        if field.kind is not Kind.TEXT:
+            values = np.asarray(values, np.int32 if field.kind.has_labels else np.float64)
+        return cls(field, _Store(values))
+
+    @classmethod
+    def numeric(cls, name: str, values: Array, *, scaled: bool = False) -> "Column":
+        """Numbers, with NaN for missing."""
+        return cls.of(Field(name, Kind.NUMERIC, scaled=scaled), values)
+
+    @classmethod
+    def nominal(
+        cls, name: str, codes: Array, labels: Sequence[str], *, ordered: bool = False
+    ) -> "Column":
+        """Positions in `labels`, with -1 for missing."""
+        kind = Kind.ORDINAL if ordered else Kind.NOMINAL
+        return cls.of(Field(name, kind, tuple(labels), declared=True), codes)
+
+    @classmethod
+    def gathered(cls, name: str, codes: Array, found: Sequence[str | None]) -> "Column":
+        """Labels as they turned up in data: in any order, repeated, or None for missing."""
+        labels = in_order({label for label in found if label})
+        index = {label: code for code, label in enumerate(labels)}
+        lookup = [index.get(label or "", MISSING_CODE) for label in found]
+        return cls.of(Field(name, Kind.NOMINAL, tuple(labels)), recoded(codes, lookup))
+
+    @classmethod
+    def text(cls, name: str, cells: Any) -> "Column":
+        return cls.of(Field(name, Kind.TEXT, role=ColumnRole.IGNORED), cells)
+
+    @classmethod
+    def blank(cls, field: Field, n_rows: int) -> "Column":
+        if field.kind is Kind.TEXT:
+            return cls.of(field, pa.nulls(n_rows, pa.string()))
+        gap = np.int32(MISSING_CODE) if field.kind.has_labels else np.nan
+        return cls.of(field, np.broadcast_to(gap, n_rows))
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @property
+    def kind(self) -> Kind:
+        return self.field.kind
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.field.labels
+
+    @property
+    def role(self) -> ColumnRole:
+        return self.field.role
+
+    def __len__(self) -> int:
+        return len(self._store.values if self._rows is None else self._rows)
+
+    @property
+    def values(self) -> Any:
+        """This view's floats, label codes or (for text) Arrow strings. Do not write to them."""
+        return self._own(self._store.values)
+
+    @property
+    def numbers(self) -> Floats:
+        """The values as floats: label codes for labels, and NaN for missing."""
+        values = self.values
+        return np.where(values < 0, np.nan, values) if self.kind.has_labels else values
+
+    @property
+    def missing(self) -> Flags:
+        if self.kind is Kind.TEXT:
+            return np.asarray(self.values.is_null())
+        return self.values < 0 if self.kind.has_labels else np.isnan(self.values)
+
+    def ranks(self) -> tuple[Ints, Floats]:
+        """Give each row's position among the sorted distinct values (-1 if missing), and those.
+
+        The sort is done once for all views, so the values include those of other views' rows.
+        """
+        if self.kind.has_labels:
+            return self.values, np.arange(len(self.labels), dtype=np.float64)
+        ranks, distinct = self._store.ranking()
+        return self._own(ranks), distinct
+
+    def _own(self, stored: Any) -> Any:
+        return stored if self._rows is None else stored.take(self._rows)
+
+    def changed(self, **changes: Any) -> "Column":
+        """The same values with another name, role or other attribute of the field."""
+        return Column(replace(self.field, **changes), self._store, self._rows)
+
+    def described_by(self, field: Field) -> "Column":
+        return Column(field, self._store, self._rows)
+
+
+def take_rows(columns: Sequence[Column], rows: Ints) -> tuple[Column, ...]:
+    """View some rows of each column. Columns that shared their row numbers still do."""
+    composed: dict[int, Ints] = {id(None): rows}
+    for column in columns:
+        if column._rows is not None and id(column._rows) not in composed:
+            composed[id(column._rows)] = column._rows[rows]
+    return tuple(Column(c.field, c._store, composed[id(c._rows)]) for c in columns)
+
+
+def recoded(codes: Array, lookup: Sequence[int]) -> Ints:
+    """Translate label codes through `lookup`. Missing stays missing."""
+    return np.array([*lookup, MISSING_CODE], np.int32)[codes]

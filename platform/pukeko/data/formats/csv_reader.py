@@ -1,0 +1,138 @@
+"""Reading delimited text. Every cell is read as text; typing comes later."""
+
+import csv
+import functools
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from pukeko.core.errors import DataError, counted
+from pukeko.core.monitor import note
+from pukeko.core.threads import thread_count
+from pukeko.data.formats.csv_layout import Layout, find_layout, offset_of_line, records
+from pukeko.data.formats.decoding import as_utf8
+from pukeko.data.reading import Reading, Sheet, Source
+
+SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons"}
+
+
+def read(source: Source, reading: Reading) -> Sheet:
+    text, encoding = as_utf8(source, reading)
+    try:
+        layout = find_layout(text, source, reading)
+        cells = _regular_cells(text, layout) or _irregular_cells(text, layout, source.name)
+    except csv.Error as error:
+        raise DataError(f"Cannot read {source.name}: {error}.") from None
+    names = [" ".join(name.split()) for name in layout.first.cells]
+    if layout.has_header:
+        cells = _without_repeated_header(cells, layout.first.cells)
+    else:
+        names = [f"column_{number + 1}" for number in range(len(names))]
+    _say_what_was_guessed(layout, reading)
+    kept = [
+        index
+        for index, column in enumerate(cells)
+        if (layout.has_header and names[index]) or column.null_count < len(column)
+    ]
+    return Sheet(
+        [names[index] for index in kept],
+        _without_empty_rows([cells[index] for index in kept]),
+        typed=False,
+        reading=replace(
+            reading, encoding=encoding, separator=layout.separator, header=layout.has_header
+        ),
+    )
+
+
+def parse_with_arrow(body: Any, types: list[Any], gaps: list[str], **parsing: Any) -> list[Any]:
+    """Cut text into columns of these types. Raises `ArrowInvalid` if it is not that regular."""
+    names = [str(index) for index in range(len(types))]
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(body),
+        pyarrow.csv.ReadOptions(
+            column_names=names,
+            use_threads=thread_count() > 1,
+            # Each block makes a piece of every column, so wide rows need larger blocks.
+            block_size=max(2**22, 2**13 * len(types)),
+        ),
+        pyarrow.csv.ParseOptions(**parsing),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict(zip(names, types)),
+            null_values=gaps,
+            strings_can_be_null=True,
+            check_utf8=False,
+        ),
+    ).columns
+
+
+def _regular_cells(text: bytes, layout: Layout) -> list[Any] | None:
+    quoted = b'"' in text
+    # Arrow would keep the quotes of a cell that starts with a space, and it lets a quote that
+    # is never closed swallow the rest of the file.
+    if quoted and (f'{layout.separator} "'.encode() in text or text.count(b'"') % 2):
+        return None
+    try:
+        return parse_with_arrow(
+            pa.py_buffer(text)[offset_of_line(text, layout.data_line) :],
+            [pa.string()] * len(layout.first.cells),
+            [""],
+            delimiter=layout.separator,
+            newlines_in_values=quoted,
+        )
+    except pa.ArrowInvalid:
+        return None
+
+
+def _irregular_cells(text: bytes, layout: Layout, name: str) -> list[Any]:
+    """Read row by row, allowing for trailing separators, and name the line that does not fit."""
+    header = layout.first.cells
+    width = len(header)
+    named = max(index for index, cell in enumerate(header) if cell.strip()) + 1
+    rows = []
+    # The marker at the end shows whether the last quote was closed.
+    for record in records(text + b"\n\0", layout.separator):
+        cells = record.cells
+        if cells[-1].endswith("\0"):
+            if cells != ["\0"]:
+                raise DataError(f"Line {record.line} of {name} opens a quote and never closes it.")
+        elif record.line >= layout.data_line:
+            if len(cells) < named or any(cell.strip() for cell in cells[width:]):
+                raise DataError(
+                    f"Line {record.line} of {name} has {counted(len(cells), 'field')}, but the "
+                    f"{'header' if layout.has_header else 'first row'} has {width}."
+                )
+            rows.append(cells[:width] + [""] * (width - len(cells)))
+    columns = [pa.array(column, pa.string()) for column in zip(*rows)]
+    return [pc.if_else(pc.equal(column, ""), None, column) for column in columns]
+
+
+def _without_repeated_header(cells: list[Any], header: list[str]) -> list[Any]:
+    """Drop the headers left in the middle of files that were joined end to end."""
+    if len(cells) < 2 or not pc.any(pc.equal(cells[-1], header[-1])).as_py():
+        return cells
+    same = [pc.equal(column.fill_null(""), name) for column, name in zip(cells, header)]
+    repeats = functools.reduce(pc.and_, same)
+    if n_repeats := pc.sum(repeats).as_py():
+        note(f"Skipped {counted(n_repeats, 'row')} repeating the header.")
+    return [column.filter(pc.invert(repeats)) for column in cells]
+
+
+def _without_empty_rows(cells: list[Any]) -> list[Any]:
+    if not cells or not all(column.null_count for column in cells):
+        return cells
+    filled = functools.reduce(pc.or_, (column.is_valid() for column in cells))
+    return [column.filter(filled) for column in cells]
+
+
+def _say_what_was_guessed(layout: Layout, reading: Reading) -> None:
+    if layout.separator != "," and not reading.separator:
+        mark = SEPARATOR_NAMES.get(layout.separator, repr(layout.separator))
+        note(f"Fields are separated by {mark}.")
+    if layout.titles:
+        title = " ".join(layout.titles[0].cells).strip()
+        note(f"Skipped {counted(len(layout.titles), 'line')} above the table: {title[:60]!r}.")
+    if not layout.has_header and reading.header is None:
+        note("The first row looks like data, so the columns are called column_1 and so on.")

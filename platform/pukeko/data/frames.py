@@ -1,0 +1,79 @@
+"""Columns to and from pandas. Types come from the dtypes: nothing is guessed from text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pukeko.core.errors import DataError, counted
+from pukeko.core.monitor import note
+from pukeko.data.arrays import Floats
+from pukeko.data.column import Column
+from pukeko.data.labels import label_of
+from pukeko.data.schema import Field, Kind
+
+NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+DATE_TYPES = ("datetime", "datetime64", "date")
+
+
+def column_of(name: str, series: Any) -> Column:
+    """Convert one Series. Categories keep their order, and ordered ones become ordinal."""
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return labels_of(name, series)
+    holds = pd.api.types.infer_dtype(series)
+    if holds == "complex":
+        raise DataError(f"Complex data not supported: see the column {name!r}.")
+    if holds in NUMBER_TYPES:
+        return Column.numeric(name, finite(name, series.to_numpy(np.float64, na_value=np.nan)))
+    if holds in DATE_TYPES:
+        moments = pd.to_datetime(series, utc=True).dt.tz_localize(None)
+        return Column.of(Field(name, Kind.DATE), seconds_in(moments.to_numpy("datetime64[us]")))
+    if holds in ("timedelta", "timedelta64"):
+        return Column.numeric(name, pd.to_timedelta(series).dt.total_seconds().to_numpy())
+    return labels_of(name, series)
+
+
+def labels_of(name: str, series: Any) -> Column:
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        labels = [label_of(category) for category in series.cat.categories]
+        return Column.nominal(name, series.cat.codes, labels, ordered=series.cat.ordered)
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError:
+        raise DataError(f"The column {name!r} holds lists or dicts, not single values.") from None
+    return Column.gathered(name, codes, [label_of(value) for value in distinct])
+
+
+def finite(name: str, values: Floats) -> Floats:
+    infinite = np.isinf(values)
+    if not infinite.any():
+        return values
+    note(f"{name!r} has {counted(infinite.sum(), 'infinite value')}, taken as missing.")
+    return np.where(infinite, np.nan, values)
+
+
+def seconds_in(moments: Any) -> Floats:
+    return (moments - np.datetime64(0, "us")) / np.timedelta64(1, "s")
+
+
+def moments_in(seconds: Floats) -> Any:
+    return np.round(seconds * 1e6).astype("datetime64[us]")
+
+
+def moment_text(seconds: float) -> str:
+    """Spell a date in ISO order, with no more of the time than it has."""
+    text = str(moments_in(np.array(seconds))).replace("T", " ")
+    return text.removesuffix(".000000").removesuffix(" 00:00:00")
+
+
+def frame_of(columns: Sequence[Column]) -> Any:
+    return pd.DataFrame({column.name: _pandas_values(column) for column in columns})
+
+
+def _pandas_values(column: Column) -> Any:
+    if column.kind.has_labels:
+        return pd.Categorical.from_codes(column.values, column.labels, column.kind is Kind.ORDINAL)
+    if column.kind is Kind.TEXT:
+        return column.values.to_pandas()
+    return moments_in(column.values) if column.kind is Kind.DATE else column.values

@@ -1,0 +1,63 @@
+"""What passes between a reader and the typing of columns."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from pukeko.core.errors import DataError, listed
+from pukeko.core.storable import storable
+from pukeko.data.arrays import Floats
+
+DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+MAX_COLUMNS = 100_000
+
+
+@storable("reading")
+@dataclass(frozen=True)
+class Reading:
+    """How a file's text is to be read, or was. None leaves the choice to the reader."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    dates: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, allowed in {"decimal": (".", ","), "dates": (DAY_FIRST, MONTH_FIRST)}.items():
+            if getattr(self, name) not in (None, *allowed):
+                raise DataError(f"The {name} option must be one of {listed(allowed)}.")
+        if self.separator in ("tab", r"\t"):
+            object.__setattr__(self, "separator", "\t")
+        mark = self.separator
+        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
+            raise DataError(f"The separator must be one ASCII character or 'tab', not {mark!r}.")
+
+    @classmethod
+    def option_names(cls) -> list[str]:
+        return [option.name for option in fields(cls)]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to be read."""
+
+    name: str
+    content: bytes
+    # When scoring: how the model's training file was read, and the columns that it had.
+    precedent: Reading = field(default_factory=Reading)
+    expected: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What a reader found: an Arrow array for each column name, in file order.
+
+    A dictionary array declares its labels. Unless `typed`, strings may spell numbers, dates
+    and missing values.
+    """
+
+    names: list[str]
+    cells: list[Any]
+    typed: bool = True
+    weights: Floats | None = None
+    reading: Reading = field(default_factory=Reading)

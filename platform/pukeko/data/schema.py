@@ -1,0 +1,81 @@
+"""What a table's columns are, apart from their values."""
+
+import functools
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from pukeko.core.storable import storable
+
+
+class Kind(StrEnum):
+    NUMERIC = auto()
+    ORDINAL = auto()
+    NOMINAL = auto()
+    # Seconds since 1970, which learners take as a number.
+    DATE = auto()
+    # Keys and free text: carried along, never learned from.
+    TEXT = auto()
+
+    @property
+    def is_number(self) -> bool:
+        return self in (Kind.NUMERIC, Kind.DATE)
+
+    @property
+    def has_labels(self) -> bool:
+        return self in (Kind.ORDINAL, Kind.NOMINAL)
+
+
+class ColumnRole(StrEnum):
+    """What a column is for. Only inputs are learned from."""
+
+    INPUT = auto()
+    TARGET = auto()
+    ID = auto()
+    IGNORED = auto()
+    WEIGHT = auto()
+    GROUP = auto()
+    TIME = auto()
+
+
+@storable("field")
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    role: ColumnRole = ColumnRole.INPUT
+    # Whether the source listed the labels. If it did not, they were gathered from all rows,
+    # test rows included, and a learner must count only those that its own rows hold.
+    declared: bool = False
+    # Whether a filter chose this column's scale, so that nothing should rescale it.
+    scaled: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", Kind(self.kind))
+        object.__setattr__(self, "role", ColumnRole(self.role))
+
+
+@storable("schema")
+@dataclass(frozen=True)
+class Schema:
+    fields: tuple[Field, ...]
+
+    def having(self, role: ColumnRole) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if field.role is role)
+
+    @functools.cached_property
+    def inputs(self) -> tuple[Field, ...]:
+        return self.having(ColumnRole.INPUT)
+
+    @functools.cached_property
+    def target(self) -> Field | None:
+        return next(iter(self.having(ColumnRole.TARGET)), None)
+
+    @functools.cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(field.name for field in self.fields)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The target's labels, in their declared order."""
+        return self.target.labels if self.target else ()

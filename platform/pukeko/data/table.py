@@ -1,0 +1,209 @@
+"""The immutable columnar table that every component works on, and its views."""
+
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from pukeko.core.errors import DataError, counted, listed
+from pukeko.core.monitor import note
+from pukeko.data.arrays import Array, Floats, Ints, shares
+from pukeko.data.column import Column, take_rows
+from pukeko.data.costs import Costs, CostsLike
+from pukeko.data.frames import frame_of
+from pukeko.data.labels import position
+from pukeko.data.origins import Origins
+from pukeko.data.reading import Reading
+from pukeko.data.schema import ColumnRole, Schema
+
+DEFAULT_SEED = 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Columns with their roles, and all else that a component must know of its rows."""
+
+    columns: tuple[Column, ...]
+    weights: Floats
+    origins: Origins
+    name: str = "the table"
+    positive: str | None = None
+    costs: Costs = field(default_factory=Costs)
+    # The class shares before any resampling. None while they are still the rows' own.
+    true_shares: Floats | None = None
+    # Every random draw on these rows comes from this.
+    seed: int = DEFAULT_SEED
+    reading: Reading = field(default_factory=Reading)
+    # What was guessed or mended when the table was read.
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        weights = np.asarray(self.weights, np.float64).view()
+        weights.flags.writeable = False
+        object.__setattr__(self, "weights", weights)
+        for column in self.columns:
+            if len(column) != len(weights):
+                raise DataError(
+                    f"The column {column.name!r} has {counted(len(column), 'row')}, "
+                    f"but the table has {len(weights):,}."
+                )
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], weights: Array | None = None, **more: Any) -> "Table":
+        weights = np.ones(len(columns[0])) if weights is None else checked_weights(weights)
+        return cls(_distinctly_named(columns), weights, Origins.original(len(weights)), **more)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __repr__(self) -> str:
+        target = f", target {self.schema.target.name!r}" if self.schema.target else ""
+        return f"<Table: {counted(len(self), 'row')}, {counted(len(self.columns), 'column')}{target}>"
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[position(name, self.schema.names, "column")]
+
+    @functools.cached_property
+    def schema(self) -> Schema:
+        return Schema(tuple(column.field for column in self.columns))
+
+    @functools.cached_property
+    def inputs(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role is ColumnRole.INPUT)
+
+    def column_for(self, role: ColumnRole) -> Column | None:
+        return next((column for column in self.columns if column.role is role), None)
+
+    @property
+    def target(self) -> Column:
+        target = self.column_for(ColumnRole.TARGET)
+        if target is None:
+            raise DataError(f"There is no target column in {self.name}.")
+        return target
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.schema.classes
+
+    @functools.cached_property
+    def y(self) -> Array:
+        """The target: positions in `classes`, or numbers."""
+        return self.target.values
+
+    def class_weights(self) -> Floats:
+        return np.bincount(self.y + 1, self.weights, len(self.classes) + 1)[1:].astype(np.float64)
+
+    def matrix(self) -> Floats:
+        """A new (rows, inputs) array of floats: label codes for labels, NaN for missing."""
+        by_column = np.empty((len(self.inputs), len(self)))
+        for line, column in zip(by_column, self.inputs):
+            line[:] = column.numbers
+        return by_column.T
+
+    def changed(self, **changes: Any) -> "Table":
+        return replace(self, **changes)
+
+    def take(self, rows: Array, weights: Array | None = None) -> "Table":
+        """View some rows, by number or by mask. A row that is named twice is copied."""
+        rows = np.asarray(rows)
+        rows = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp)
+        return self.changed(
+            columns=take_rows(self.columns, rows),
+            weights=self.weights[rows] if weights is None else weights,
+            origins=self.origins.take(rows),
+        )
+
+    def labelled(self) -> "Table":
+        """View the rows that can be learned from or tested on: with a target and some weight."""
+        unlabelled = self.target.missing
+        usable = ~unlabelled & (self.weights > 0)
+        if not usable.any():
+            lacking = f"a value for {self.target.name!r}" if unlabelled.all() else "any weight"
+            raise DataError(f"No row of {self.name} has {lacking}.")
+        if unlabelled.any():
+            rows = counted(unlabelled.sum(), "row")
+            note(f"Left out {rows} of {self.name} with no value for {self.target.name!r}.")
+        return self if usable.all() else self.take(usable)
+
+    def with_inputs(self, inputs: Iterable[Column]) -> "Table":
+        """Replace the inputs. Columns with other roles stay, and so do shared values."""
+        new = [c if c.role is ColumnRole.INPUT else c.changed(role="input") for c in inputs]
+        if [column.name for column in new] == [column.name for column in self.inputs]:
+            replacements = iter(new)
+            columns = [next(replacements) if c.role == "input" else c for c in self.columns]
+        else:
+            others = [column for column in self.columns if column.role is not ColumnRole.INPUT]
+            ids = [column for column in others if column.role is ColumnRole.ID]
+            columns = [*ids, *new, *(column for column in others if column not in ids)]
+        return self.changed(columns=_distinctly_named(columns))
+
+    def select(self, names: Iterable[str]) -> "Table":
+        """View only these inputs."""
+        return self.with_inputs(self[name] for name in names)
+
+    def with_target(self, values: Array) -> "Table":
+        """Relabel the rows, with positions in `classes` or with numbers."""
+        old, new = self.target, Column.of(self.target.field, values)
+        return self.changed(columns=tuple(new if c is old else c for c in self.columns))
+
+    def with_synthetic(self, values: Mapping[str, Array], parents: Ints) -> "Table":
+        """Append made-up rows, each built from the rows in one line of `parents`.
+
+        A new row takes its first parent's weight, and its value in any column not in `values`.
+        """
+        grown = self.take(np.concatenate([np.arange(len(self)), parents[:, 0]]))
+        columns = tuple(
+            Column.of(old.field, np.concatenate([old.values, values[old.name]]))
+            if old.name in values
+            else copied
+            for old, copied in zip(self.columns, grown.columns)
+        )
+        return grown.changed(columns=columns, origins=self.origins.with_children(parents))
+
+    def with_costs(self, costs: CostsLike) -> "Table":
+        if costs and not self.classes:
+            raise DataError(f"Costs are by class, but the target {self.target.name!r} has none.")
+        return self.changed(costs=Costs.of(costs, self.classes))
+
+    def spend_costs(self, own: CostsLike | None = None) -> tuple[Costs, "Table"]:
+        """Give a cost-aware component its costs, and a table that passes none further down."""
+        costs = Costs.of(own, self.classes) if own else self.costs
+        return costs, self.changed(costs=Costs())
+
+    def remembering_shares(self) -> "Table":
+        """Record the class shares as the true ones, before resampling or reweighting."""
+        if self.true_shares is not None or not self.classes:
+            return self
+        return self.changed(true_shares=shares(self.class_weights()))
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+    def reseeded(self, *key: int) -> "Table":
+        """The same rows with a seed of their own, for one fold, step or member."""
+        sequence = np.random.SeedSequence(self.seed, spawn_key=key)
+        return self.changed(seed=int(sequence.generate_state(1)[0]))
+
+    def to_pandas(self) -> Any:
+        return frame_of(self.columns)
+
+
+def checked_weights(weights: Any, called: str = "The weights") -> Floats:
+    values = np.array(weights, np.float64)
+    if values.ndim != 1:
+        raise DataError(f"{called} must be one number for each row.")
+    wrong = np.flatnonzero(~(np.isfinite(values) & (values >= 0)))
+    if len(wrong):
+        found = "none" if np.isnan(values[wrong[0]]) else f"{values[wrong[0]]:g}"
+        raise DataError(f"{called} must be 0 or more, but row {wrong[0] + 1:,} has {found}.")
+    return values
+
+
+def _distinctly_named(columns: Sequence[Column]) -> tuple[Column, ...]:
+    names = [column.name for column in columns]
+    if len(set(names)) < len(names):
+        repeated = {name for name in names if names.count(name) > 1}
+        raise DataError(f"More than one column is called {listed(sorted(repeated))}.")
+    return tuple(columns)
