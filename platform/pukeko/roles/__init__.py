@@ -1,0 +1,1 @@
+"""The interfaces that components implement, and what the platform does on their behalf."""

@@ -1,0 +1,115 @@
+"""Imputation, one-hot coding and scaling, for learners that need them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from pukeko.core.errors import CapabilityError, listed
+from pukeko.core.storable import storable
+from pukeko.data.arrays import Floats
+from pukeko.data.column import Column
+from pukeko.data.labels import unused_name
+from pukeko.data.schema import Kind
+from pukeko.data.table import Table
+
+MAX_CODED_CELLS = 500_000_000
+
+
+@storable("encoder")
+@dataclass(frozen=True)
+class Encoder:
+    """What was learned of each column, by name, from training rows."""
+
+    # The mean, or the code of the commonest label, which stands in for a missing value.
+    fills: dict[str, float]
+    # For each nominal column, the codes of the labels that get a 0/1 column, by its name.
+    indicators: dict[str, dict[str, int]]
+    # The mean and standard deviation.
+    scales: dict[str, tuple[float, float]]
+    numbers_only: bool
+
+    @classmethod
+    def learn(
+        cls, table: Table, *, impute: bool = True, one_hot: bool = True, scale: bool = True
+    ) -> "Encoder":
+        encoder = cls({}, {}, {}, one_hot)
+        taken = set(table.schema.names)
+        for column in table.inputs:
+            name, known = column.name, ~column.missing
+            values, weights = column.values[known], table.weights[known]
+            if column.kind.has_labels:
+                uses = np.bincount(values, weights, len(column.labels))
+                fill = float(uses.argmax()) if len(uses) else -1.0
+            else:
+                fill = float(np.average(values, weights=weights)) if len(values) else 0.0
+            if impute:
+                encoder.fills[name] = fill
+            if one_hot and column.kind is Kind.NOMINAL:
+                encoder.indicators[name] = _indicators(column, uses, taken)
+            elif scale and not column.field.scaled and (one_hot or column.kind.is_number):
+                filled = np.where(known, column.numbers, fill)
+                encoder.scales[name] = _mean_and_deviation(filled, table.weights)
+        encoder._check_size(len(table))
+        return encoder
+
+    def apply(self, table: Table) -> Table:
+        self._check_size(len(table))
+        return table.with_inputs(new for old in table.inputs for new in self._encoded(old))
+
+    def sources(self, outputs: Collection[str]) -> set[str]:
+        """The input columns behind some of the encoded ones."""
+        source_of = {new: old for old, made in self.indicators.items() for new in made}
+        return {source_of.get(name, name) for name in outputs}
+
+    def summary(self) -> list[str]:
+        lines = ["Missing values take the mean or the commonest label."] if self.fills else []
+        if self.indicators:
+            lines.append(f"One-hot coded: {listed(self.indicators)}.")
+        if self.scales:
+            lines.append(f"Standardised: {listed(self.scales)}.")
+        return lines
+
+    def _encoded(self, column: Column) -> list[Column]:
+        name = column.name
+        if name in self.fills and (missing := column.missing).any():
+            column = Column.of(column.field, np.where(missing, self.fills[name], column.values))
+        if name in self.indicators:
+            codes, gaps = column.values, np.where(column.missing, np.nan, 0.0)
+            return [
+                Column.numeric(new, gaps + (codes == code), scaled=True)
+                for new, code in self.indicators[name].items()
+            ]
+        if name in self.scales:
+            mean, deviation = self.scales[name]
+            return [Column.numeric(name, (column.numbers - mean) / deviation, scaled=True)]
+        if self.numbers_only and column.kind is Kind.ORDINAL:
+            return [Column.numeric(name, column.numbers)]
+        return [column]
+
+    def _check_size(self, n_rows: int) -> None:
+        widths = {name: len(made) for name, made in self.indicators.items()}
+        if n_rows * sum(widths.values()) > MAX_CODED_CELLS:
+            widest = max(widths, key=widths.__getitem__)
+            raise CapabilityError(
+                f"One-hot coding would pass the limit of {MAX_CODED_CELLS:,} cells: {widest!r} "
+                f"alone has {widths[widest]:,} labels. Ignore it, or use a tree."
+            )
+
+
+def _indicators(column: Column, uses: Floats, taken: set[str]) -> dict[str, int]:
+    seen = np.flatnonzero(uses).tolist()
+    indicators = {}
+    # Of two labels, the first says nothing that the second does not.
+    for code in seen[1:] if len(seen) == 2 else seen:
+        name = unused_name(f"{column.name}={column.labels[code]}", taken)
+        indicators[name] = code
+        taken.add(name)
+    return indicators
+
+
+def _mean_and_deviation(values: Floats, weights: Floats) -> tuple[float, float]:
+    mean = float(np.average(values, weights=weights))
+    deviation = float(np.sqrt(np.average((values - mean) ** 2, weights=weights)))
+    # Rounding gives a constant column a tiny deviation, which would blow up any other value.
+    return mean, deviation if deviation > 1e-12 * abs(mean) else 1.0
