@@ -1,0 +1,29 @@
+"""The one way in which hot loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import event
+
+from pukeko.core import monitor
+
+
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """Compile a function on first use, cache it on disk, and let it run beside other threads.
+
+    A kernel may call only kernels in its own file, since the cache overlooks edits elsewhere.
+    Each combination of dtypes, layouts and read-only flags is compiled separately.
+    """
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+class _CompileListener(event.Listener):
+    def on_start(self, _: Any) -> None:
+        monitor.current().on_compile()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileListener())

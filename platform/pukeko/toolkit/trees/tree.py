@@ -1,0 +1,157 @@
+"""The fitted tree."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pukeko.core.monitor import check_cancelled
+from pukeko.core.storable import storable
+from pukeko.data.arrays import Array, Floats, Ints, ratio
+from pukeko.toolkit.trees.routing import Router
+from pukeko.toolkit.trees.runs import spans, starts_of
+from pukeko.toolkit.trees.splits import Splits
+
+# The most rows, or fractions of rows, that are on their way down at once.
+MAX_IN_FLIGHT = 2**18
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    """Rows that reached leaves. A row that was spread arrives several times, in fractions."""
+
+    rows: Ints
+    leaves: Ints
+    fractions: Floats
+
+
+@storable("tree")
+@dataclass(frozen=True)
+class Tree:
+    """Nodes are numbered level by level from the root, 0, so siblings are adjacent."""
+
+    splits: Splits
+    # Shape (nodes, classes): the training weight of each class.
+    counts: Floats
+
+    @classmethod
+    def linked(cls, splits: Splits, first_children: Ints, counts: Floats) -> "Tree":
+        """Renumber the nodes that can be reached from node 0, and drop the rest."""
+        levels = [np.zeros(1, np.int64)]
+        while len(levels[-1]):
+            levels.append(spans(first_children[levels[-1]], splits.n_branches[levels[-1]]))
+        order = np.concatenate(levels)
+        return cls(splits.take(order), counts[order])
+
+    def __len__(self) -> int:
+        return len(self.splits)
+
+    @functools.cached_property
+    def first_children(self) -> Ints:
+        return starts_of(self.splits.n_branches) + 1
+
+    @functools.cached_property
+    def parents(self) -> Ints:
+        """-1 for the root."""
+        return np.append(-1, np.repeat(np.arange(len(self)), self.splits.n_branches))
+
+    @functools.cached_property
+    def weights(self) -> Floats:
+        return self.counts.sum(axis=1)
+
+    @functools.cached_property
+    def is_leaf(self) -> Array:
+        return self.splits.n_branches == 0
+
+    @functools.cached_property
+    def levels(self) -> list[slice]:
+        levels = [slice(0, 1)]
+        while levels[-1].stop < len(self):
+            levels.append(slice(levels[-1].stop, int(self.first_children[levels[-1].stop])))
+        return levels
+
+    @property
+    def depth(self) -> int:
+        return len(self.levels) - 1
+
+    @functools.cached_property
+    def spread_shares(self) -> Floats:
+        """The part of a spread row that goes to each node from its parent."""
+        return np.append(1.0, ratio(self.weights[1:], self.weights[self.parents[1:]]))
+
+    @functools.cached_property
+    def columns_tested(self) -> Ints:
+        return np.unique(self.splits.tests.columns)
+
+    @functools.cached_property
+    def _router(self) -> Router:
+        return Router(self.splits, self.first_children, len(self))
+
+    def children(self, node: int) -> range:
+        return range(self.first_children[node], self.first_children[node + 1])
+
+    def summed_up(self, by_leaf: Floats) -> Floats:
+        """Total, for every node, something that is given for the leaves below it."""
+        totals = by_leaf.astype(np.float64)
+        totals[~self.is_leaf] = 0
+        for level in reversed(self.levels[1:]):
+            np.add.at(totals, self.parents[level], totals[level])
+        return totals
+
+    def inherited(self, by_node: Floats) -> Floats:
+        """Give each node that no training row reached its parent's entry."""
+        filled = by_node.copy()
+        for level in self.levels[1:]:
+            empty = level.start + np.flatnonzero(self.weights[level] <= 0)
+            filled[empty] = filled[self.parents[empty]]
+        return filled
+
+    def resting_nodes(self, matrix: Floats) -> Ints:
+        """Each row's leaf, or the node at which it must be spread. `matrix`: (columns, rows)."""
+        n_rows = matrix.shape[1]
+        nodes = np.zeros(n_rows, np.uint32)
+        self._router.descend(matrix, np.arange(n_rows, dtype=np.uint32), nodes)
+        return nodes
+
+    def spread(self, matrix: Floats, rows: Ints, nodes: Ints) -> Iterator[Arrivals]:
+        """Take rows from their resting nodes on to leaves, in fractions where need be."""
+        pending = [(rows.astype(np.uint32), nodes, np.ones(len(rows)))]
+        while pending:
+            check_cancelled()
+            rows, nodes, fractions = pending.pop()
+            widths = self.splits.n_branches[nodes]
+            if len(rows) > 1 and widths.sum() > MAX_IN_FLIGHT:
+                pending += [(rows[half::2], nodes[half::2], fractions[half::2]) for half in (0, 1)]
+                continue
+            arrived = widths == 0
+            yield Arrivals(rows[arrived], nodes[arrived], fractions[arrived])
+            if arrived.all():
+                continue
+            children = spans(self.first_children[nodes], widths)
+            fractions = np.repeat(fractions, widths) * self.spread_shares[children]
+            reached = fractions > 0
+            rows, nodes = np.repeat(rows, widths)[reached], children[reached].astype(np.uint32)
+            self._router.descend(matrix, rows, nodes)
+            pending.append((rows, nodes, fractions[reached]))
+
+    def blend(self, matrix: Floats, by_node: Floats) -> Floats:
+        """Look up each row's leaf in `by_node`, or average over the leaves that it is spread to."""
+        nodes = self.resting_nodes(matrix)
+        blended = by_node.take(nodes, axis=0)
+        stuck = np.flatnonzero(~self.is_leaf.take(nodes))
+        if len(stuck):
+            blended[stuck] = 0
+            for arrivals in self.spread(matrix, stuck, nodes[stuck]):
+                for output, by_leaf in zip(blended.T, by_node.T):
+                    np.add.at(output, arrivals.rows, by_leaf[arrivals.leaves] * arrivals.fractions)
+        return blended
+
+    def is_sound(self, n_columns: int) -> bool:
+        return bool(
+            self.splits.is_sound(n_columns)
+            and self.counts.ndim == 2
+            and len(self.counts) == len(self) == self.first_children[-1]
+            and (self.first_children[:-1] > np.arange(len(self))).all()
+            and np.isfinite(self.counts).all()
+        )
