@@ -1,0 +1,25 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+
+from pukeko import Evaluator, Fold, Param, Table, units_of
+
+
+class Bootstrap(Evaluator):
+    """Draw rows, or whole groups, with replacement, and test on those never drawn.
+
+    Each model sees about 63% of the different rows, so the estimate is a little pessimistic.
+    """
+
+    def __init__(
+        self, *, repeats: Annotated[int, Param("How many samples.", min=1, max=10_000)] = 25
+    ) -> None:
+        self.repeats = repeats
+
+    def _divide(self, table: Table) -> Iterator[Fold]:
+        units, rng = units_of(table), table.rng()
+        n_units, rows = units.max() + 1, np.arange(len(table), dtype=np.int32)
+        for repeat in range(self.repeats):
+            draws = np.bincount(rng.integers(n_units, size=n_units), minlength=n_units)[units]
+            yield Fold(rows[draws == 0], np.repeat(rows, draws), repeat)
