@@ -50,6 +50,7 @@ from .roles.encoding import Encoder as Encoder
 from .roles.evaluator import Evaluator as Evaluator
 from .roles.filter import Filter as Filter
 from .roles.meta_classifier import MetaClassifier as MetaClassifier
+from .roles.regressor import Regressor as Regressor
 from .roles.resampler import Resampler as Resampler
 from .roles.splits import Fold as Fold
 from .roles.splits import folds_from as folds_from
@@ -58,6 +59,8 @@ from .roles.splits import stratified_folds as stratified_folds
 from .roles.splits import stratified_places as stratified_places
 from .roles.splits import time_folds as time_folds
 from .roles.splits import units_of as units_of
+from .workbench.catalogue import components as components
+from .workbench.catalogue import describe as describe
 from .workbench.evaluating import evaluate as evaluate
 from .workbench.model_files import load as load
 from .workbench.model_files import save as save

@@ -31,7 +31,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Monitor:
-    on_note: Callable[[str], None] = lambda text: warnings.warn(text, Note, stacklevel=3)
+    on_note: Callable[[str], None] | None = None
     on_progress: Callable[[Task], None] = lambda task: None
     on_compile: Callable[[], None] = lambda: None
     stop_signals: tuple[threading.Event, ...] = field(default=())
@@ -58,19 +58,25 @@ def monitored(*, stop: threading.Event | None = None, **changes: Any) -> Iterato
 
 
 def note(text: str) -> None:
-    current().on_note(text)
+    if listener := current().on_note:
+        listener(text)
+    else:
+        warnings.warn(text, Note, stacklevel=2)
 
 
 @contextlib.contextmanager
-def collected_notes() -> Iterator[list[str]]:
-    """Gather the block's notes, each once, instead of passing them on."""
+def collected_notes(*, relay: bool = False) -> Iterator[list[str]]:
+    """Gather the block's notes, each once. With `relay`, an enclosing listener hears them too."""
     notes: list[str] = []
     lock = threading.Lock()
+    listener = current().on_note if relay else None
 
     def keep(text: str) -> None:
         with lock:
             if text not in notes:
                 notes.append(text)
+                if listener:
+                    listener(text)
 
     with monitored(on_note=keep):
         yield notes

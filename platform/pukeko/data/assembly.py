@@ -12,7 +12,7 @@ from pukeko.data import guesses
 from pukeko.data.cells.columns import in_given_order, retyped, typed_columns
 from pukeko.data.column import Column
 from pukeko.data.costs import CostsLike
-from pukeko.data.labels import label_of, position, positions, unused_name
+from pukeko.data.labels import label_of, number_in, position, positions, unused_name
 from pukeko.data.reading import MAX_COLUMNS, Reading, Sheet
 from pukeko.data.schema import ColumnRole, Field, Kind, Schema
 from pukeko.data.table import Table, checked_weights
@@ -65,7 +65,7 @@ class Roles:
         return fields
 
 
-def training_table(sheet: Sheet, name: str, given: Roles, *, guess_ids: bool = True) -> Table:
+def training_table(sheet: Sheet, name: str, given: Roles) -> Table:
     """Type the columns and give them roles: those `given`, and guesses for the rest."""
     sheet = _checked(sheet, name)
     roles, wanted = given.by_column(sheet.names), given.fields(sheet.names)
@@ -87,7 +87,7 @@ def training_table(sheet: Sheet, name: str, given: Roles, *, guess_ids: bool = T
             column = _as_asked(column, wanted[column.name])
         elif role is ColumnRole.TARGET:
             column = guesses.with_guessed_classes(column)
-        elif role is ColumnRole.INPUT and (guess_ids or column.kind is Kind.TEXT):
+        elif role is ColumnRole.INPUT:
             column = guesses.with_guessed_role(column)
             role = column.role
         columns.append(column.changed(role=role))
@@ -127,6 +127,16 @@ def with_positive(table: Table, positive: Any = None) -> Table:
         note(f"The positive class is {rarer!r}, the rarer of the two.")
         return table.changed(positive=rarer)
     return table
+
+
+def with_numeric_target(table: Table) -> Table:
+    """Turn classes back into numbers, if that is what they were before they were guessed at."""
+    old = table.target
+    if old.field.declared or not old.labels or None in map(number_in, old.labels):
+        return table
+    note(f"The target {old.name!r} is taken as numeric after all, for the regressor.")
+    columns = tuple(retyped(c, Kind.NUMERIC) if c is old else c for c in table.columns)
+    return table.changed(columns=columns, positive=None)
 
 
 def _as_asked(column: Column, asked: Field) -> Column:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -134,7 +134,7 @@ class Column:
 
     def changed(self, **changes: Any) -> "Column":
         """The same values with another name, role or other attribute of the field."""
-        return Column(replace(self.field, **changes), self._store, self._rows)
+        return Column(self.field.changed(**changes), self._store, self._rows)
 
     def described_by(self, field: Field) -> "Column":
         return Column(field, self._store, self._rows)

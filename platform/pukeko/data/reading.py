@@ -1,9 +1,10 @@
 """What passes between a reader and the typing of columns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from pukeko.core.errors import DataError, listed
+from pukeko.core.errors import DataError, listed, suggestion
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Floats
 
@@ -33,8 +34,11 @@ class Reading:
             raise DataError(f"The separator must be one ASCII character or 'tab', not {mark!r}.")
 
     @classmethod
-    def option_names(cls) -> list[str]:
-        return [option.name for option in fields(cls)]
+    def of(cls, options: Mapping[str, Any]) -> "Reading":
+        names = [option.name for option in fields(cls)]
+        for name in options.keys() - names:
+            raise DataError(f"There is no option called {name!r}. {suggestion(name, names)}")
+        return cls(**options)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """What a table's columns are, apart from their values."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from typing import Any
 
 from pukeko.core.storable import storable
 
@@ -53,6 +54,9 @@ class Field:
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", Kind(self.kind))
         object.__setattr__(self, "role", ColumnRole(self.role))
+
+    def changed(self, **changes: Any) -> "Field":
+        return replace(self, **changes)
 
 
 @storable("schema")

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,8 @@ class Table:
 
     def __repr__(self) -> str:
         target = f", target {self.schema.target.name!r}" if self.schema.target else ""
-        return f"<Table: {counted(len(self), 'row')}, {counted(len(self.columns), 'column')}{target}>"
+        size = f"{counted(len(self), 'row')}, {counted(len(self.columns), 'column')}"
+        return "\n".join([f"<Table: {size}{target}>", *self.notes])
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[position(name, self.schema.names, "column")]
@@ -177,6 +179,11 @@ class Table:
         if self.true_shares is not None or not self.classes:
             return self
         return self.changed(true_shares=shares(self.class_weights()))
+
+    def with_seed(self, seed: int | None) -> "Table":
+        if seed is not None and not (isinstance(seed, Integral) and 0 <= seed < 2**63):
+            raise DataError(f"The seed must be a whole number of 0 or more, not {seed!r}.")
+        return self if seed is None else self.changed(seed=int(seed))
 
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)

@@ -44,6 +44,15 @@ def check_classes(table: Table, name: str, handles: Handles) -> None:
         )
 
 
+def check_numeric_target(table: Table, name: str) -> None:
+    target = table.target
+    if not target.kind.is_number:
+        raise CapabilityError(
+            f"{name} predicts a number, but the target {target.name!r} is taken as classes: "
+            f"{listed(table.classes, most=5)}. Use a classifier, or set its type to numeric."
+        )
+
+
 def check_learnable(table: Table) -> None:
     """Refuse what is surely the user's mistake, though a fold or a member may run into it."""
     if not table.inputs:

@@ -1,5 +1,6 @@
 """Steps joined by `|`. A pipeline takes its role from its last step."""
 
+import textwrap
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any
 
@@ -9,11 +10,13 @@ from pukeko.core.declarations import COMPONENTS, Handles, Role
 from pukeko.core.errors import SpecError
 from pukeko.core.parameters import Param
 from pukeko.core.spec import Call, Chain, Spec
+from pukeko.data.arrays import Floats
 from pukeko.data.table import Table
 from pukeko.roles.classifier import Classifier, Prediction
 from pukeko.roles.component import Component, named_parts
 from pukeko.roles.filter import Filter
 from pukeko.roles.learner import Learner
+from pukeko.roles.regressor import Regressor
 from pukeko.roles.resampler import Resampler
 
 PREPARERS = (Role.FILTER, Role.RESAMPLER)
@@ -65,7 +68,7 @@ class Pipeline(Learner):
     def _summary(self) -> list[str]:
         lines = []
         for step in self.steps_:
-            lines += ["", f"{step}:", *(f"  {line}".rstrip() for line in step.summary().splitlines())]
+            lines += ["", f"{step}:", *textwrap.indent(step.summary(), "  ").split("\n")]
         return lines[1:]
 
 
@@ -85,6 +88,11 @@ class ClassifierPipeline(ModelPipeline, Classifier):
 
     def _classify(self, table: Table) -> Prediction:
         return self.steps_[-1].classify(self._apply_steps(table, but_last=1))
+
+
+class RegressorPipeline(ModelPipeline, Regressor):
+    def _estimates(self, table: Table) -> Floats:
+        return self.steps_[-1].estimate(self._apply_steps(table, but_last=1))
 
 
 class FilterPipeline(Pipeline, Filter):
@@ -109,6 +117,7 @@ class ResamplerPipeline(Pipeline, Resampler):
 PIPELINES: dict[Role, type[Pipeline]] = {
     Role.CLASSIFIER: ClassifierPipeline,
     Role.META_CLASSIFIER: ClassifierPipeline,
+    Role.REGRESSOR: RegressorPipeline,
     Role.FILTER: FilterPipeline,
     Role.RESAMPLER: ResamplerPipeline,
 }

@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from pukeko.data.arrays import Ints
 from pukeko.data.column import MISSING_CODE, Column, recoded
-from pukeko.data.frames import finite, moments_in, seconds_in
+from pukeko.data.frames import column_of, finite, moments_in, seconds_in
 from pukeko.data.labels import LARGEST_EXACT, label_of
+from pukeko.data.reading import Sheet
 from pukeko.data.schema import Field, Kind
 
 # Whole numbers with more digits than this are keys: a float could not keep them apart.
@@ -79,6 +80,21 @@ def cells_of(column: Column) -> Any:
         return moments.cast(pa.timestamp("s") if (known % 86_400).any() else pa.date32())
     numbers = pa.array(values, mask=missing)
     return numbers.cast(pa.int64()) if whole and (abs(known) < 10**MAX_DIGITS).all() else numbers
+
+
+def sheet_of(frame: Any) -> Sheet:
+    """A DataFrame's columns, typed by their dtypes."""
+    names = [str(name) for name in frame.columns]
+    cells = []
+    for name, (_, series) in zip(names, frame.items()):
+        if series.dtype.kind in "iu":
+            # Long keys would lose digits as floats.
+            cells.append(pa.array(series))
+            continue
+        column = column_of(name, series)
+        is_plain_text = column.kind.has_labels and not column.field.declared
+        cells.append(strings_of(column) if is_plain_text else cells_of(column))
+    return Sheet(names, cells)
 
 
 def strings_of(column: Column) -> Any:

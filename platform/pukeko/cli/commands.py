@@ -1,0 +1,152 @@
+"""The commands. `pukeko` imports each verb on first use, which keeps `--help` quick."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import pukeko
+from pukeko.cli import console, options
+from pukeko.core.declarations import MODELS
+from pukeko.core.files import check_writable
+
+
+@click.command("list")
+@click.argument("role", required=False)
+@options.as_json
+def list_(role: str | None, as_json: bool) -> None:
+    """List the installed components, or those of one role.
+
+    \b
+    Example:
+      pukeko list classifiers
+    """
+    console.print_report(pukeko.components(role), as_json)
+
+
+@click.command()
+@click.argument("name")
+@options.as_json
+def describe(name: str, as_json: bool) -> None:
+    """Explain a component and its parameters.
+
+    \b
+    Example:
+      pukeko describe c45
+    """
+    console.print_report(pukeko.describe(name), as_json)
+
+
+@click.command()
+@click.argument("data")
+@options.data
+@options.as_json
+def profile(data: str, as_json: bool, **given: Any) -> None:
+    """Show each column's type, role and statistics.
+
+    \b
+    Example:
+      pukeko profile sample:credit
+    """
+    console.print_report(pukeko.profile(pukeko.read(data, **options.for_read(given))), as_json)
+
+
+@click.command()
+@click.argument("data")
+@click.option(
+    "-m", "--model", "specs", metavar="SPEC", multiple=True, required=True, help="Repeat to compare."
+)
+@click.option("--by", metavar="SPEC", help="The evaluator.  [default: cv; with --time, time_split]")
+@click.option("--test", metavar="FILE", help="Train on all of DATA and test on this file.")
+@options.data
+@options.as_json
+def evaluate(
+    data: str, specs: tuple[str, ...], by: str | None, test: str | None, as_json: bool, **given: Any
+) -> None:
+    """Measure models on rows that they have not seen.
+
+    \b
+    Examples:
+      pukeko evaluate sample:credit -m c45 -m zero_r --cost bad good 5
+      pukeko evaluate sample:iris -m 'c45(confidence=0.1)' --by 'cv(folds=5, repeats=3)'
+    """
+    models = [pukeko.build(spec, MODELS) for spec in specs]
+    table = pukeko.read(data, **options.for_read(given))
+    report = pukeko.evaluate(table, models, by, test=test, test_reading=options.for_reading(given))
+    console.print_report(report, as_json)
+
+
+@click.command()
+@click.argument("data")
+@click.option("-m", "--model", "specs", metavar="SPEC", multiple=True, required=True)
+@click.option("-o", "--output", metavar="MODEL", required=True, help="The file to write.")
+@options.data
+@options.as_json
+def train(data: str, specs: tuple[str, ...], output: str, as_json: bool, **given: Any) -> None:
+    """Fit a model on all rows, and save it.
+
+    \b
+    Example:
+      pukeko train sample:credit -m c45 -o credit.pukeko
+    """
+    if len(specs) > 1:
+        raise click.UsageError("A model file holds one model, so give -m once.")
+    model = pukeko.build(specs[0], MODELS)
+    _check_output(output, data)
+    fitted = pukeko.train(pukeko.read(data, **options.for_read(given)), model)
+    pukeko.save(fitted, output)
+    if as_json:
+        console.print_report(pukeko.show(fitted), as_json)
+    else:
+        rows = pukeko.counted(fitted.provenance_["rows"], "row")
+        click.echo(console.printable(f"Trained {fitted} on {rows}, and saved it as {output}."))
+
+
+@click.command()
+@click.argument("model")
+@click.argument("data")
+@click.option("-o", "--output", metavar="FILE", help="Its ending sets the format.  [default: CSV]")
+@options.scored_data
+@options.trust
+def predict(model: str, data: str, output: str | None, trust: bool, **given: Any) -> None:
+    """Score rows: their ids, a prediction and each class's probability.
+
+    \b
+    Example:
+      pukeko predict credit.pukeko applicants.csv -o scores.csv
+    """
+    from pukeko.data.files import writer_for
+
+    if output is not None:
+        _check_output(output, model, data)
+        writer_for(output)
+    scores = pukeko.predict(pukeko.load(model, trust=trust), data, **given)
+    if output is None:
+        console.print_table(scores)
+    else:
+        pukeko.write(scores, output)
+
+
+@click.command()
+@click.argument("model")
+@click.option("--view", default="summary", metavar="NAME")
+@options.trust
+@options.as_json
+def show(model: str, view: str, trust: bool, as_json: bool) -> None:
+    """Show what a saved model learned.
+
+    \b
+    Example:
+      pukeko show credit.pukeko
+    """
+    console.print_report(pukeko.show(pukeko.load(model, trust=trust), view), as_json)
+
+
+def _check_output(output: str, *inputs: str) -> None:
+    check_writable(output)
+    for path in map(Path, inputs):
+        if path.is_file() and Path(output).exists() and path.samefile(output):
+            raise pukeko.DataError(f"Writing {output} would destroy the input. Name another file.")
+
+
+ALL = [profile, evaluate, train, predict, show, list_, describe]

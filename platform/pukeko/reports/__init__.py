@@ -1,0 +1,1 @@
+"""Results as documents, which render as terminal text or JSON."""

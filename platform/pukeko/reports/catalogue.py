@@ -1,0 +1,99 @@
+"""The list of what is installed, and the description of one component."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pukeko.core.declarations import COMPONENTS, Handles
+from pukeko.core.parameters import Parameter, parameters_of
+from pukeko.core.registry import Entry
+from pukeko.core.spec import written
+from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph
+from pukeko.reports.report import Report
+
+HANDLED = {
+    Handles.NUMERIC: "numeric columns",
+    Handles.NOMINAL: "nominal columns",
+    Handles.MISSING: "missing values",
+    Handles.WEIGHTS: "row weights",
+    Handles.MULTICLASS: "many classes",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Catalogue(Report):
+    entries: Sequence[Entry]
+    notes: Sequence[str] = ()
+
+    def _data(self) -> Any:
+        return [_entry_data(entry) for entry in self.entries]
+
+    def blocks(self) -> Iterator[Block]:
+        for role in dict.fromkeys(entry.role for entry in self.entries):
+            yield Heading(f"{role.words.capitalize()}s")
+            own = [entry for entry in self.entries if entry.role is role]
+            yield Grid([], [[entry.name, entry.declaration.summary] for entry in own], "<")
+        if not self.entries:
+            yield Paragraph("None is installed.")
+
+
+@dataclass(frozen=True, repr=False)
+class Description(Report):
+    entry: Entry
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        is_component = self.entry.role in COMPONENTS
+        return list(parameters_of(self.entry.load()).values()) if is_component else []
+
+    @property
+    def paragraphs(self) -> list[str]:
+        text = self.entry.load().__doc__ if self.entry.role in COMPONENTS else None
+        text = inspect.cleandoc(text or self.entry.declaration.summary)
+        return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
+
+    @property
+    def handles(self) -> list[str]:
+        return [words for flag, words in HANDLED.items() if flag in self.entry.declaration.handles]
+
+    def _data(self) -> Any:
+        return _entry_data(self.entry) | {
+            "description": "\n\n".join(self.paragraphs),
+            "aliases": list(self.entry.declaration.aliases),
+            "handles": self.handles,
+            "parameters": [
+                {
+                    "name": parameter.name,
+                    "takes": parameter.takes,
+                    "required": not parameter.is_optional,
+                    "default": parameter.default if parameter.is_optional else None,
+                    "help": parameter.about.help,
+                }
+                for parameter in self.parameters
+            ],
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        entry = self.entry
+        yield Heading(f"{entry.name}: {entry.role.with_article}")
+        yield from map(Paragraph, self.paragraphs)
+        facts = {
+            "Takes as they are": ", ".join(self.handles),
+            "Also called": ", ".join(entry.declaration.aliases),
+            "Plugin": f"{entry.plugin} {entry.package and f'({entry.package} {entry.version})'}",
+        }
+        yield Grid([], [fact for fact in facts.items() if fact[1]], "<")
+        for parameter in self.parameters:
+            default = f"={written(parameter.default)}" if parameter.is_optional else " (required)"
+            takes = f"{parameter.about.help} Takes {parameter.takes}."
+            yield Lines([parameter.name + default, f"    {takes.strip()}"])
+
+
+def _entry_data(entry: Entry) -> dict[str, Any]:
+    return {
+        "name": entry.name,
+        "role": entry.role,
+        "plugin": entry.plugin,
+        "summary": entry.declaration.summary,
+    }

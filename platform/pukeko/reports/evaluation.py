@@ -1,0 +1,152 @@
+"""The report of an evaluation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pukeko.core.errors import SpecError, counted, suggestion
+from pukeko.data.table import Table
+from pukeko.evaluation.results import Result
+from pukeko.reports.document import Block, Grid, Heading, Lines, amount, figure, percent
+from pukeko.reports.report import Report, count
+
+# Longer specs and class names are replaced by numbers where they would head a column.
+LONGEST_HEADER = 24
+WIDEST_CONFUSION = 100
+CLASS_COLUMNS = {
+    "n": ("Rows", amount),
+    "recall": ("Recall", figure),
+    "false_positive_rate": ("FP rate", figure),
+    "precision": ("Precision", figure),
+    "f1": ("F1", figure),
+    "auc": ("AUC", figure),
+    "observed_rate": ("Observed", percent),
+    "mean_probability": ("Mean p", percent),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Report):
+    """Several models' results on the same folds. Index it by position or by spec."""
+
+    table: Table
+    by: str
+    results: Sequence[Result]
+    notes: Sequence[str] = ()
+
+    def __getitem__(self, model: int | str) -> Result:
+        if isinstance(model, int):
+            return self.results[model]
+        by_spec = {result.model: result for result in self.results}
+        if model not in by_spec:
+            raise SpecError(f"{model!r} was not evaluated. {suggestion(model, by_spec)}")
+        return by_spec[model]
+
+    def to_pandas(self) -> Any:
+        """A row of metrics for each model."""
+        index = pd.Index([result.model for result in self.results], name="model")
+        return pd.DataFrame([{"n": r.n, **r.metrics} for r in self.results], index)
+
+    def _data(self) -> Any:
+        return {
+            "data": self.table.name,
+            "target": self.table.target.name,
+            "positive": self.table.positive,
+            "by": self.by,
+            "seed": self.table.seed,
+            "costs": [
+                {"actual": actual, "predicted": predicted, "cost": cost}
+                for actual, predicted, cost in self.table.costs.entries
+            ],
+            "results": [_result_data(result) for result in self.results],
+            "notes": self.notes,
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        yield self._setting()
+        yield Heading("Summary")
+        yield from self._summary()
+        for result in self.results if self.table.classes else ():
+            yield Heading(result.model)
+            yield by_class_grid(result)
+            yield confusion_grid(result.classes, result.confusion)
+
+    def _setting(self) -> Grid:
+        table, first = self.table, self.results[0]
+        size = f"{counted(len(table), 'row')}, {counted(len(table.inputs), 'input')}"
+        positive = f", positive class {table.positive}" if table.positive else ""
+        folds = f": {counted(len(first.folds), 'fold')}" if len(first.folds) > 1 else ""
+        rows = [
+            ["Data", f"{table.name}: {size}"],
+            ["Target", table.target.name + positive],
+            ["Tested by", f"{self.by}{folds}, seed {table.seed}"],
+        ]
+        if table.costs:
+            costs = (f"{amount(cost)} for {a} called {p}" for a, p, cost in table.costs.entries)
+            rows.append(["Costs", f"{'; '.join(costs)}; 1 for any other error"])
+        return Grid([], rows, "<")
+
+    def _summary(self) -> Iterator[Block]:
+        names = [result.model for result in self.results]
+        if max(map(len, names)) > LONGEST_HEADER:
+            yield Lines([f"({number}) {name}" for number, name in enumerate(names, start=1)])
+            names = [f"({number + 1})" for number in range(len(names))]
+        definitions = self.results[0].definitions
+        columns = [[amount(result.n), *_metric_cells(result)] for result in self.results]
+        titles = ["Rows tested", *(metric.title for metric in definitions.values())]
+        if self.table.classes:
+            titles.insert(1, "Rows right")
+            for cells, result in zip(columns, self.results):
+                cells.insert(1, amount(result.confusion.trace()))
+        yield Grid(["", *names], list(zip(titles, *map(_aligned_at_spread, columns))))
+        if self.results[0].spread:
+            yield Lines(["± is the standard deviation over folds."])
+
+
+def _metric_cells(result: Result) -> Iterator[str]:
+    for name, metric in result.definitions.items():
+        write = {"share": percent, "total": amount, "plain": figure}[metric.unit]
+        spread = f" ± {write(result.spread[name])}" if name in result.spread else ""
+        yield write(result[name]) + spread  # type: ignore[operator]
+
+
+def _aligned_at_spread(cells: Sequence[str]) -> list[str]:
+    parts = [cell.partition(" ± ") for cell in cells]
+    width = max(len(mark + spread) for _, mark, spread in parts)
+    return [value + (mark + spread).ljust(width) for value, mark, spread in parts]
+
+
+def by_class_grid(result: Result) -> Grid:
+    columns = [map(write, result.by_class[name]) for name, (_, write) in CLASS_COLUMNS.items()]  # type: ignore[call-overload]
+    titles = [title for title, _ in CLASS_COLUMNS.values()]
+    return Grid(["Class", *titles], list(zip(result.classes, *columns)))
+
+
+def confusion_grid(classes: Sequence[str], confusion: Any) -> Grid:
+    heads = sides = list(classes)
+    if sum(len(label) + 2 for label in classes) > WIDEST_CONFUSION - LONGEST_HEADER:
+        heads = [f"({number + 1})" for number in range(len(classes))]
+        sides = [f"{head} {label}" for head, label in zip(heads, classes)]
+    rows = [[side, *map(amount, row)] for side, row in zip(sides, confusion.tolist())]
+    return Grid(["Actual \\ predicted", *heads], rows)
+
+
+def confusion_data(classes: Sequence[str], confusion: Any) -> dict[str, dict[str, float]]:
+    return {
+        actual: dict(zip(classes, map(count, row)))
+        for actual, row in zip(classes, confusion.tolist())
+    }
+
+
+def _result_data(result: Result) -> dict[str, Any]:
+    data = {"model": result.model, "n": count(result.n), **result.metrics, "spread": result.spread}
+    if result.classes:
+        figures = np.column_stack(list(result.by_class.values()))
+        data["confusion"] = confusion_data(result.classes, result.confusion)
+        data["classes"] = {
+            label: dict(zip(result.by_class, row)) for label, row in zip(result.classes, figures)
+        }
+    return data

@@ -1,0 +1,69 @@
+"""Estimating how well models predict rows that they have not seen."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from pukeko.core.declarations import Role
+from pukeko.core.errors import SpecError
+from pukeko.core.monitor import collected_notes
+from pukeko.core.threads import threads
+from pukeko.data.conform import conformed
+from pukeko.data.schema import ColumnRole
+from pukeko.data.table import Table
+from pukeko.evaluation.running import run_folds
+from pukeko.reports.evaluation import Evaluation
+from pukeko.roles.building import build
+from pukeko.roles.capabilities import check_learnable
+from pukeko.roles.component import Component
+from pukeko.roles.splits import Fold
+from pukeko.workbench.reading import Data, as_table, as_test_rows, read_like
+from pukeko.workbench.training import model_from, suited_to
+
+
+def evaluate(
+    data: Data,
+    models: str | Component | Sequence[str | Component],
+    by: str | Component | None = None,
+    *,
+    test: Data | None = None,
+    test_reading: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> Evaluation:
+    """Fit and test each model on the same folds.
+
+    `by` is an evaluator's spec: by default `cv`, or `time_split` if the table has a time column.
+    With `test`, the models learn from all of `data` and are tested on those rows instead.
+    """
+    specs = [models] if isinstance(models, str | Component) else list(models)
+    if not specs:
+        raise SpecError("Name at least one model to evaluate, such as c45.")
+    if by is not None and test is not None:
+        raise SpecError("Give an evaluator or a test file, not both.")
+    built = [model_from(spec) for spec in specs]
+    evaluator = None if by is None else build(by, [Role.EVALUATOR])
+    with threads(jobs), collected_notes(relay=True) as notes:
+        table = suited_to(built, as_table(data).with_seed(seed)).labelled()
+        check_learnable(table)
+        for model in built:
+            model.check_table(table)
+        if test is None:
+            evaluator = evaluator or build(_usual_evaluator(table))
+            how, testing, folds = str(evaluator), table, evaluator.divide(table)
+        else:
+            testing = _test_rows(test, table, test_reading or {})
+            how, folds = testing.name, [Fold(np.arange(len(testing)), np.arange(len(table)))]
+        results = run_folds(built, folds, table, testing)
+    return Evaluation(table, how, results, list(dict.fromkeys([*table.notes, *notes])))
+
+
+def _usual_evaluator(table: Table) -> str:
+    return "time_split" if table.column_for(ColumnRole.TIME) else "cv"
+
+
+def _test_rows(test: Data, training: Table, reading: Mapping[str, Any]) -> Table:
+    schema = training.schema
+    rows = as_test_rows(read_like(test, schema, training.reading, reading), schema)
+    return conformed(rows, schema, schema.names)

@@ -1,0 +1,98 @@
+"""Reading a table to learn from, or to be scored by a model."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from pukeko.core.errors import DataError, counted, listed
+from pukeko.core.files import PathLike
+from pukeko.core.monitor import collected_notes, note, progress
+from pukeko.data.assembly import Roles, scoring_table, training_table
+from pukeko.data.cells.arrow import sheet_of
+from pukeko.data.cells.columns import relabelled, retyped
+from pukeko.data.costs import CostsLike
+from pukeko.data.files import read_sheet
+from pukeko.data.labels import positions
+from pukeko.data.reading import Reading, Sheet
+from pukeko.data.schema import ColumnRole, Schema
+from pukeko.data.table import DEFAULT_SEED, Table
+
+# A path, `sample:NAME`, a DataFrame or a Table.
+type Data = Any
+
+
+def read(
+    source: Data,
+    *,
+    target: str | None = None,
+    positive: Any = None,
+    costs: CostsLike | None = None,
+    id: str | Sequence[str] = (),
+    ignore: str | Sequence[str] = (),
+    weight: str | None = None,
+    group: str | None = None,
+    time: str | None = None,
+    types: Mapping[str, str | Sequence[Any]] | None = None,
+    seed: int = DEFAULT_SEED,
+    **reading: Any,
+) -> Table:
+    """Read a file, `sample:NAME` or a DataFrame. What was guessed is in the table's `notes`.
+
+    `types` gives a column "numeric", "ordinal", "nominal" or "date", or its labels from lowest
+    to highest. `reading` takes `encoding`, `separator`, `header`, `decimal` and `dates`.
+    """
+    roles = Roles(target, positive, costs, id, ignore, weight, group, time, types or {})
+    with collected_notes(relay=True) as notes, progress(f"Reading {_name(source)}"):
+        table = training_table(_sheet(source, Reading.of(reading)), _name(source), roles)
+    return table.with_seed(seed).changed(notes=tuple(notes))
+
+
+def as_table(data: Data) -> Table:
+    return data if isinstance(data, Table) else read(data)
+
+
+def read_like(data: Data, schema: Schema, precedent: Reading, reading: Mapping[str, Any]) -> Table:
+    """Read rows for a model, typed as its training rows were."""
+    if isinstance(data, Table):
+        return data
+    with progress(f"Reading {_name(data)}"):
+        sheet = _sheet(data, Reading.of(reading), precedent, schema.names)
+        return scoring_table(sheet, _name(data), schema, precedent)
+
+
+def as_test_rows(table: Table, schema: Schema) -> Table:
+    """Code a table's target as a model's was. Classes that are new to it come last."""
+    target = schema.target
+    [at] = positions([target.name], table.schema.names) if target else [-1]
+    if not target or at < 0:
+        raise DataError(f"{table.name} lacks the target column {target and target.name!r}.")
+    column = retyped(table.columns[at], target.kind)
+    if target.kind.has_labels:
+        _, new = relabelled(column, target)
+        if new:
+            rows = counted(sum(new.values()), "row")
+            note(f"{table.name} has {rows} of a class not seen in training: {listed(new)}.")
+        column, _ = relabelled(column, target.changed(labels=(*target.labels, *new)))
+    others = [
+        other.changed(role=ColumnRole.INPUT) if other.role is ColumnRole.TARGET else other
+        for index, other in enumerate(table.columns)
+        if index != at
+    ]
+    column = column.changed(name=target.name, role=ColumnRole.TARGET)
+    return table.changed(columns=(*others, column)).labelled()
+
+
+def _name(source: Data) -> str:
+    if isinstance(source, pd.DataFrame):
+        return "the DataFrame"
+    if not isinstance(source, str | os.PathLike):
+        raise DataError(f"Expected a path or a DataFrame, not {type(source).__name__}.")
+    return str(os.fspath(source))
+
+
+def _sheet(source: PathLike | Any, reading: Reading, *precedents: Any) -> Sheet:
+    if isinstance(source, pd.DataFrame):
+        return sheet_of(source)
+    return read_sheet(source, reading, *precedents)
