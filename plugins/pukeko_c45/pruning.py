@@ -166,8 +166,8 @@ def _prune(
         elif as_branch < as_is + slack:
             for part in range(N_CHILDREN + 1):
                 nodes[node, part] = nodes[largest, part]
-            nodes[node, START], nodes[node, END] = nodes[node, ALL_START], nodes[node, ALL_END]
-            nodes[node, SPREAD_END] = nodes[node, SPREAD_START]
+            if nodes[node, ALL_START] != nodes[node, START]:
+                nodes[node, FREE] = nodes[node, ALL_START]
             entering = True
             continue
         else:

@@ -4,7 +4,7 @@ import numpy as np
 
 from pukeko import Flags, Floats, Ints, ratio
 from pukeko.toolkit.kernels import kernel
-from pukeko.toolkit.trees.entropy import information
+from pukeko.toolkit.trees.entropy import information, near_ties
 from pukeko.toolkit.trees.frontier import Frontier
 from pukeko.toolkit.trees.growth import TOLERANCE
 from pukeko.toolkit.trees.ranked import Ranked
@@ -27,10 +27,12 @@ class GainRatioSplitter:
         self.n_classes = data.n_classes if table.target.field.declared else seen
         many = data.is_nominal & (data.n_values > MANY_LABELS * table.weights.sum() - TOLERANCE)
         self.sets_average = ~many | many.all()
+        self.near_ties = near_ties(data)
 
     def split(self, frontier: Frontier) -> Splits:
         data = frontier.data
-        found = information(frontier, self.min_leaf, SIDE_SHARE / self.n_classes, MOST_SIDE)
+        side_share = SIDE_SHARE / self.n_classes
+        found = information(frontier, self.min_leaf, side_share, MOST_SIDE, self.near_ties)
         # Choosing among many cuts is paid for, by the bits that it takes to name one.
         gains = found.gain - np.log2(np.maximum(found.n_cuts, 1)) / frontier.counts.sum(axis=1)
         gains[(gains < TOLERANCE) & ~data.is_nominal[:, None]] = np.nan

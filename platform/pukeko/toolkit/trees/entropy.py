@@ -9,11 +9,14 @@ import numpy as np
 from pukeko.data.arrays import Flags, Floats, Ints
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.frontier import Frontier
+from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.tally import tally
 
 # Weights and gains this close are equal, so that of two equal cuts the lower one is taken.
 TOLERANCE = 1e-6
 TABULATED = 2**16
+# A little off round numbers, so that rounding cannot decide a tie in decimal data.
+TIE_PRECISION, TIE_SPACING = 1.0001e-5, 0.5001
 LN_2 = math.log(2)
 GAIN, SPLIT_INFORMATION, N_CUTS, RANK_BELOW, RANK_ABOVE = range(5)
 
@@ -33,19 +36,43 @@ class Information:
 
 
 def information(
-    frontier: Frontier, least_branch: float, side_share: float = 0, most_side: float = 0
+    frontier: Frontier,
+    least_branch: float,
+    side_share: float = 0,
+    most_side: float = 0,
+    near_ties: Floats | None = None,
 ) -> Information:
     """Score a branch per label for nominal columns, and the best single cut for the others.
 
     Two branches must weigh `least_branch`. Each side of a cut must also hold `side_share` of
-    the known weight, though that never asks for more than `most_side`.
+    the known weight, though that never asks for more than `most_side`. With `near_ties`,
+    from the function of that name, no cut falls between values that are all but equal.
     """
-    found = np.zeros((5, len(frontier.data.ranks), len(frontier)))
+    data = frontier.data
+    near_ties = np.zeros(len(data.ranks)) if near_ties is None else near_ties
+    columns = data.is_nominal, data.values, data.offsets, near_ties
+    found = np.zeros((5, len(data.ranks), len(frontier)))
     found[GAIN] = np.nan
     limits = float(least_branch), float(side_share), float(most_side)
     for cells in tally(frontier):
-        _score(*cells, frontier.counts, frontier.data.is_nominal, *limits, _x_log_x_table(), found)
+        _score(*cells, frontier.counts, *columns, *limits, _x_log_x_table(), found)
     return Information(*found)
+
+
+def near_ties(data: Ranked) -> Floats:
+    """For each column, the widest gap that may be rounding noise; 0 if it has none so narrow.
+
+    Values tie if they agree to five digits and lie closer than half the column's median gap.
+    Neither test depends on the units, and the second keeps apart evenly spaced large numbers.
+    """
+    widest = np.zeros(len(data.ranks))
+    for column in np.flatnonzero(~data.is_nominal):
+        values = data.values_of(column)
+        gaps = np.diff(values / 2)
+        if len(close := gaps[gaps < TIE_PRECISION * np.abs(values[:-1] / 2)]):
+            limit = TIE_SPACING * np.median(gaps)
+            widest[column] = 2 * limit * (close.min() < limit)
+    return widest
 
 
 @functools.cache
@@ -73,6 +100,9 @@ def _score(
     weights: Floats,
     counts: Floats,
     is_nominal: Flags,
+    values: Floats,
+    offsets: Ints,
+    near_ties: Floats,
     least_branch: float,
     side_share: float,
     most_side: float,
@@ -133,6 +163,7 @@ def _score(
             margin = TOLERANCE * total * LN_2
             squares = best_left = 0.0
             n_cuts, best = 0, end
+            widest_tie, offset = near_ties[column], u(offsets[column])
             for cell in range(start, end - u(1)):
                 own, weight = labels[cell], weights[cell]
                 squares += (2 * side[own] + weight) * weight * rarity[own]
@@ -140,6 +171,10 @@ def _score(
                 left += weight
                 right = n_known - left
                 is_cut = (ranks[cell] != ranks[cell + u(1)]) & (min(left, right) > least)
+                if widest_tie:
+                    value = values[offset + ranks[cell]]
+                    gap = values[offset + ranks[cell + u(1)]] - value
+                    is_cut &= gap >= min(widest_tie, TIE_PRECISION * abs(value))
                 n_cuts += is_cut
                 # The gain never exceeds the cut's chi-square, which needs no logarithms.
                 if is_cut & ((squares - left * left) * n_known > (gain + margin) * left * right):
