@@ -28,7 +28,9 @@ from .data.arrays import Flags as Flags
 from .data.arrays import Floats as Floats
 from .data.arrays import Ints as Ints
 from .data.arrays import ratio as ratio
+from .data.arrays import row_maxima as row_maxima
 from .data.arrays import shares as shares
+from .data.arrays import totals as totals
 from .data.column import Column as Column
 from .data.costs import Costs as Costs
 from .data.files import write as write

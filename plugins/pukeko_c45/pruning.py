@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from pukeko import Flags, Floats, Ints
+from pukeko import Flags, Floats, Ints, row_maxima
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.splits import Stop
@@ -31,7 +31,7 @@ SHARE, WEIGHT, COMPLETE, ERRORS = range(4)
 
 def collapsed(tree: Tree) -> Tree:
     """Cut off the subtrees that do not lower the training error."""
-    errors = tree.weights - tree.counts.max(axis=1)
+    errors = tree.weights - row_maxima(tree.counts)
     useless = tree.summed_up(errors) >= errors - COLLAPSE_SLACK
     return Tree.linked(tree.splits.stopped(useless, Stop.PRUNED), tree.first_children, tree.counts)
 

@@ -1,5 +1,6 @@
 """Names for the array types that pass between layers."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,23 @@ type Floats = NDArray[np.float64]
 type Ints = NDArray[np.integer[Any]]
 type Flags = NDArray[np.bool_]
 
+SHORT_AXIS = 8
+
+
+def totals(by_class: Floats) -> Floats:
+    """Sum the last axis. numpy is slow to reduce a short one, so that goes column by column."""
+    if not 1 < by_class.shape[-1] <= SHORT_AXIS:
+        return by_class.sum(axis=-1)
+    return functools.reduce(np.add, np.moveaxis(by_class, -1, 0))
+
+
+def row_maxima(by_class: Floats) -> Floats:
+    return functools.reduce(np.maximum, by_class.T)
+
 
 def shares(weights: Array) -> Floats:
     """Scale the last axis to sum to 1. Where it sums to 0, it stays 0."""
-    return ratio(weights, weights.sum(axis=-1, keepdims=True))
+    return ratio(weights, totals(weights)[..., None])
 
 
 def ratio(part: Any, whole: Any, otherwise: float = 0.0) -> Floats:
@@ -24,7 +38,6 @@ def ratio(part: Any, whole: Any, otherwise: float = 0.0) -> Floats:
 
 def first_largest(values: Floats) -> Ints:
     """Index the largest entry of each row. Rounding noise does not decide a tie."""
-    # Column by column, since numpy is slow to reduce over a short last axis.
     best, top = np.zeros(len(values), np.int32), values[:, 0].copy()
     for column in range(1, values.shape[1]):
         np.copyto(best, column, where=values[:, column] > top + 1e-12)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pukeko.data.arrays import Flags, Floats, Ints, ratio
+from pukeko.data.arrays import Flags, Floats, Ints, ratio, totals
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.routing import Router
@@ -34,6 +34,8 @@ class Frontier:
     # rank << 32 | position within the node. `list_of_column` is -1 for other columns.
     sorted_lists: Ints
     list_of_column: Ints
+    # Shape (columns, nodes). A tally that finds one value clears it, for all the nodes below.
+    may_vary: Flags
 
     @classmethod
     def root(cls, data: Ranked) -> "Frontier":
@@ -54,6 +56,7 @@ class Frontier:
             weights=weights,
             sorted_lists=lists,
             list_of_column=np.where(is_listed, np.cumsum(is_listed) - 1, -1),
+            may_vary=np.ones((len(data.ranks), 1), np.bool_),
         )
 
     def __len__(self) -> int:
@@ -76,8 +79,8 @@ class Division:
         self._places = np.empty(len(self._bins), np.uint32)
         counts = np.zeros((n_bins, frontier.counts.shape[1]))
         _count(self._bins, frontier.labels, frontier.weights, counts, self._sizes, self._places)
-        parents = np.repeat(np.arange(n), splits.n_branches)
-        known = counts[n:].sum(axis=1)
+        self._parents = parents = np.repeat(np.arange(n), splits.n_branches)
+        known = totals(counts[n:])
         self._shares = ratio(known, np.bincount(parents, known, n)[parents])
         self._shares[self._shares <= LEAST_SHARE] = 0
         self._n_entries = self._sizes[n:] + self._sizes[parents] * (self._shares > 0)
@@ -116,6 +119,7 @@ class Division:
             weights[:-1],
             lists,
             old.list_of_column,
+            old.may_vary.take(self._parents[children], axis=1),
         )
 
 

@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from pukeko.core.monitor import progress
-from pukeko.data.arrays import Floats, Ints
+from pukeko.data.arrays import Floats, Ints, row_maxima, totals
 from pukeko.toolkit.trees.frontier import Division, Frontier
 from pukeko.toolkit.trees.splits import Splits, Stop
 from pukeko.toolkit.trees.tree import Tree
@@ -51,12 +51,12 @@ def grow(root: Frontier, splitter: Splitter) -> Tree:
 
 def _stops(counts: Floats, depth: int, splitter: Splitter) -> Ints:
     """Say which nodes are leaves whatever their columns hold."""
-    weights = counts.sum(axis=1)
+    weights = totals(counts)
     stops = np.full(len(counts), Stop.NOT, np.int8)
     if splitter.max_depth is not None and depth >= splitter.max_depth:
         stops[:] = Stop.DEPTH
     stops[weights < splitter.min_parent - TOLERANCE] = Stop.SMALL_NODE
-    stops[weights - counts.max(axis=1) < TOLERANCE] = Stop.PURE
+    stops[weights - row_maxima(counts) < TOLERANCE] = Stop.PURE
     stops[weights <= 0] = Stop.EMPTY
     return stops
 

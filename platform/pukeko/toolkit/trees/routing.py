@@ -8,7 +8,7 @@ from pukeko.toolkit.trees.splits import Splits
 
 # Rows advance a level at a time in groups of this many, so that their memory reads overlap.
 WAVE = 256
-LEAF, THRESHOLD, OTHER = 0, 1, 2
+LEAF, THRESHOLD, LOOKUP, OTHER = range(4)
 
 
 class Router:
@@ -18,14 +18,19 @@ class Router:
         tests, n = splits.tests, len(splits)
         plain = (tests.sizes == 2) & ~tests.by_label & (tests.branches[tests.starts[:-1]] == 0)
         plain &= tests.branches[tests.starts[1:] - 1] == 1
-        # One line a node: its form, its column and its first child.
+        # Where no label is left out, a code is its own position among the keys.
+        last_keys = tests.keys[tests.starts[1:] - 1]
+        gapless = tests.by_label & (last_keys == tests.sizes - 1)
+        forms = np.select([plain, gapless], [THRESHOLD, LOOKUP], OTHER)
+        # One line a node: its form, its column, its first child and its first key.
         steps = np.zeros((n_nodes, 4), np.uint32)
-        steps[:n, 0] = splits.of_own_test(np.where(plain, THRESHOLD, OTHER), LEAF)
+        steps[:n, 0] = splits.of_own_test(forms, LEAF)
         steps[:n, 1] = splits.of_own_test(tests.columns, 0)
         steps[:n, 2] = first_children[:n]
+        steps[:n, 3] = splits.of_own_test(tests.starts[:-1], 0)
         self._arrays = (
             steps,
-            splits.of_own_test(tests.keys[tests.starts[:-1]], 0),
+            splits.of_own_test(np.where(gapless, last_keys, tests.keys[tests.starts[:-1]]), 0),
             splits.first_tests,
             splits.fallbacks,
             tests.columns,
@@ -72,6 +77,8 @@ def _descend(
                 value = matrix[steps[node, 1], row]
                 if steps[node, 0] == THRESHOLD and value == value:
                     branch = np.int64(value > cuts[node])
+                elif steps[node, 0] == LOOKUP and 0 <= value <= cuts[node]:
+                    branch = np.int64(branches[steps[node, 3] + np.uint32(value)])
                 else:
                     branch = np.int64(fallbacks[node])
                     for test in range(first_tests[node], first_tests[node + 1]):
@@ -79,11 +86,6 @@ def _descend(
                         if value != value:
                             continue
                         slot, last = starts[test], starts[test + 1] - 1
-                        if by_label[test] and 0 <= value <= last - slot:
-                            # Where no label is left out, a code is its own position.
-                            own = slot + np.int64(value)
-                            if keys[own] == value:
-                                slot = last = own
                         while slot < last:
                             middle = (slot + last) >> 1
                             below = keys[middle] < value

@@ -180,7 +180,7 @@ class Splits:
 def _fix_types(holder: object, **dtypes: type) -> None:
     """Each dtype that reaches a kernel is compiled anew, so there is one for each array."""
     for name, dtype in dtypes.items():
-        object.__setattr__(holder, name, np.require(getattr(holder, name), dtype, "CW"))
+        object.__setattr__(holder, name, np.array(getattr(holder, name), dtype))
 
 
 def _joined(parts: Sequence[object], *names: str) -> list[Array]:

@@ -8,7 +8,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from pukeko.core.monitor import check_cancelled
-from pukeko.data.arrays import Floats, Ints
+from pukeko.data.arrays import Flags, Floats, Ints
 from pukeko.toolkit.kernels import kernel
 
 if TYPE_CHECKING:
@@ -44,18 +44,21 @@ def bits_for(n_classes: int) -> int:
     return max(n_classes - 1, 1).bit_length()
 
 
-def tally(frontier: "Frontier") -> Iterator[Cells]:
-    """Yield the cells of every column at every node. Each batch overwrites the one before."""
-    data, n_nodes = frontier.data, len(frontier)
-    n_pairs = n_nodes * len(data.ranks)
+def tally(frontier: "Frontier", wanted: Flags | None = None) -> Iterator[Cells]:
+    """Yield cells for the (columns, nodes) that are `wanted`: by default, all that may vary.
+
+    Each batch overwrites the one before.
+    """
+    data = frontier.data
+    pairs = np.flatnonzero(frontier.may_vary if wanted is None else wanted)
     room = BATCH + int(np.diff(frontier.starts).max())
-    pairs = np.empty((3, min(n_pairs, BATCH) + 1), np.int64)
+    runs = np.empty((3, min(len(pairs), BATCH) + 1), np.int64)
     ranks, labels, weights = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room)
-    done = 0
-    while done < n_pairs:
+    while len(pairs):
         check_cancelled()
         n = _tally(
-            done,
+            pairs[:BATCH],
+            frontier.may_vary,
             data.ranks,
             data.n_values,
             bits_for(data.n_classes),
@@ -65,18 +68,19 @@ def tally(frontier: "Frontier") -> Iterator[Cells]:
             frontier.weights,
             frontier.list_of_column,
             frontier.sorted_lists,
-            pairs,
+            runs,
             ranks,
             labels,
             weights,
         )
-        yield Cells(pairs[0, :n], pairs[1, :n], pairs[2, : n + 1], ranks, labels, weights)
-        done += n
+        yield Cells(runs[0, :n], runs[1, :n], runs[2, : n + 1], ranks, labels, weights)
+        pairs = pairs[n:]
 
 
 @kernel
 def _tally(
-    first_pair: int,
+    pairs: Ints,
+    may_vary: Flags,
     all_ranks: Ints,
     n_values: Ints,
     class_bits: int,
@@ -86,21 +90,25 @@ def _tally(
     weights: Floats,
     list_of_column: Ints,
     sorted_lists: Ints,
-    pairs: Ints,
+    runs: Ints,
     cell_ranks: Ints,
     cell_labels: Ints,
     cell_weights: Floats,
 ) -> int:
-    """Fill one batch, starting at `first_pair`, and return how many pairs it holds."""
+    """Fill one batch, and return how many of `pairs` it holds."""
     # Unsigned indices spare numba its check for negative ones, in every inner loop.
     u = np.uint64
     histogram, words = np.zeros(HISTOGRAM_SIZE), np.zeros(64, np.uint64)
+    lanes = np.zeros((min(HISTOGRAM_SIZE, (n_values.max() + 1) << class_bits), 4))
     shift, class_mask = u(class_bits), u((1 << class_bits) - 1)
     n_nodes = len(starts) - 1
-    column, node = divmod(first_pair, n_nodes)
+    column = pairs[0] // n_nodes
     n_pairs, n_cells = 0, u(0)
-    while column < len(all_ranks) and n_cells < BATCH and n_pairs < pairs.shape[1] - 1:
-        pairs[0, n_pairs], pairs[1, n_pairs], pairs[2, n_pairs] = column, node, n_cells
+    while n_pairs < len(pairs) and n_cells < BATCH:
+        while pairs[n_pairs] >= (column + 1) * n_nodes:
+            column += 1
+        node, first_cell = pairs[n_pairs] - column * n_nodes, n_cells
+        runs[0, n_pairs], runs[1, n_pairs], runs[2, n_pairs] = column, node, n_cells
         start, end = u(starts[node]), u(starts[node + 1])
         size = u((n_values[column] + 1) << class_bits)
         if list_of_column[column] >= 0:
@@ -112,16 +120,23 @@ def _tally(
                 cell_labels[n_cells] = labels[entry]
                 cell_weights[n_cells] = weights[entry]
                 n_cells += u(1)
-        elif end - start > size:
-            for entry in range(start, end):
-                cell = u(all_ranks[u(column), rows[entry]]) << shift | labels[entry]
-                histogram[cell] += weights[entry]
+        elif end - start > u(2) * size:
+            # An addition waits for the last one to the same place, so four lanes take turns.
+            own_ranks, entry = all_ranks[u(column)], start
+            while entry + u(4) <= end:
+                for lane in range(u(4)):
+                    at = entry + u(lane)
+                    lanes[u(own_ranks[rows[at]]) << shift | labels[at], lane] += weights[at]
+                entry += u(4)
+            for at in range(entry, end):
+                lanes[u(own_ranks[rows[at]]) << shift | labels[at], 0] += weights[at]
             for cell in range(size):
+                weight = (lanes[cell, 0] + lanes[cell, 1]) + (lanes[cell, 2] + lanes[cell, 3])
+                lanes[cell, 0] = lanes[cell, 1] = lanes[cell, 2] = lanes[cell, 3] = 0
                 cell_ranks[n_cells] = u(cell) >> shift
                 cell_labels[n_cells] = u(cell) & class_mask
-                cell_weights[n_cells] = histogram[cell]
-                n_cells += u(histogram[cell] != 0)
-                histogram[cell] = 0
+                cell_weights[n_cells] = weight
+                n_cells += u(weight != 0)
         else:
             marked = u(0)
             for entry in range(start, end):
@@ -139,9 +154,7 @@ def _tally(
                 cell_weights[n_cells] = histogram[cell]
                 n_cells += u(1)
                 histogram[cell] = 0
+        may_vary[column, node] = cell_ranks[first_cell] != cell_ranks[n_cells - u(1)]
         n_pairs += 1
-        node += 1
-        if node == n_nodes:
-            column, node = column + 1, 0
-    pairs[2, n_pairs] = n_cells
+    runs[2, n_pairs] = n_cells
     return n_pairs

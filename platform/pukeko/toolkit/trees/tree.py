@@ -8,7 +8,7 @@ import numpy as np
 
 from pukeko.core.monitor import check_cancelled
 from pukeko.core.storable import storable
-from pukeko.data.arrays import Array, Floats, Ints, ratio
+from pukeko.data.arrays import Array, Floats, Ints, ratio, totals
 from pukeko.toolkit.trees.routing import Router
 from pukeko.toolkit.trees.runs import spans, starts_of
 from pukeko.toolkit.trees.splits import Splits
@@ -58,7 +58,7 @@ class Tree:
 
     @functools.cached_property
     def weights(self) -> Floats:
-        return self.counts.sum(axis=1)
+        return totals(self.counts)
 
     @functools.cached_property
     def is_leaf(self) -> Array:
@@ -93,11 +93,11 @@ class Tree:
 
     def summed_up(self, by_leaf: Floats) -> Floats:
         """Total, for every node, something that is given for the leaves below it."""
-        totals = by_leaf.astype(np.float64)
-        totals[~self.is_leaf] = 0
+        sums = by_leaf.astype(np.float64)
+        sums[~self.is_leaf] = 0
         for level in reversed(self.levels[1:]):
-            np.add.at(totals, self.parents[level], totals[level])
-        return totals
+            np.add.at(sums, self.parents[level], sums[level].copy())
+        return sums
 
     def inherited(self, by_node: Floats) -> Floats:
         """Give each node that no training row reached its parent's entry."""

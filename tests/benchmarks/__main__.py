@@ -1,0 +1,28 @@
+"""Time pukeko beside its peers: `python -m tests.benchmarks [PART OF A NAME ...]`."""
+
+import importlib
+import pkgutil
+import sys
+import warnings
+
+import pukeko
+from tests import benchmarks
+from tests.benchmarks.timing import BENCHMARKS, PeerMissing
+
+
+def main(wanted):
+    warnings.simplefilter("ignore", pukeko.Note)
+    for module in pkgutil.iter_modules(benchmarks.__path__):
+        if module.name.startswith("bench_"):
+            importlib.import_module(f"{benchmarks.__name__}.{module.name}")
+    print("| work | pukeko | peer | peer's | result | target | |\n|---|--:|---|--:|--:|--:|---|")
+    for name, benchmark in BENCHMARKS.items():
+        if not wanted or any(part in name for part in wanted):
+            try:
+                for row in benchmark():
+                    print(row, flush=True)
+            except PeerMissing as missing:
+                print(f"| {name} | | | | | | skipped: set {missing} |")
+
+
+main(sys.argv[1:])
