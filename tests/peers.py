@@ -20,7 +20,9 @@ def weka(name, *arguments):
 
 
 def r(script):
-    return subprocess.run([RSCRIPT, "-e", script], capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        [RSCRIPT, "-e", script], capture_output=True, text=True, check=True
+    ).stdout
 
 
 def j48_lines(path, *options):

@@ -56,7 +56,7 @@ class CrossValidation(Evaluator):
         if 1 < n_folds < self.folds:
             units = counted(n_units, "group" if table.column_for(ColumnRole.GROUP) else "row")
             note(f"There are only {units}, so there are {n_folds} folds instead of {self.folds}.")
-        sizes = np.bincount(table.y) if table.classes else []
+        sizes = np.bincount(table.y) if table.classes else np.zeros(0)
         if rare := [label for label, size in zip(table.classes, sizes) if 0 < size < n_folds]:
             note(f"There are fewer rows of {listed(rare)} than folds, so some folds test none.")
         return n_folds
@@ -67,5 +67,7 @@ def _weka_folds(table: Table, n_folds: int, seed: int) -> Ints:
     from pukeko_cv.weka import weka_folds
 
     if group := table.column_for(ColumnRole.GROUP):
-        raise DataError(f'Weka\'s folds would split the groups of {group.name!r}. Drop shuffle="weka".')
+        raise DataError(
+            f'Weka\'s folds would split the groups of {group.name!r}. Drop shuffle="weka".'
+        )
     return weka_folds(table.y if table.classes else None, len(table), n_folds, seed)

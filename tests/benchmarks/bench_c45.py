@@ -42,4 +42,6 @@ def c45_growth():
     figures = f"{large:.3f} s", "a tenth of the rows", f"{small:.3f} s", f"{large / small:.1f}x"
     yield timing.row("`c45` fit, flights", *figures, "13x at most", large <= 13 * small)
     peak = timing.peak_megabytes(PUKEKO, "evaluate", timing.data_file("flights"), "-m", "c45")
-    yield timing.row("`evaluate -m c45`, flights", f"{peak:.0f} MB", "", "", "", "1.5 GB", peak < 1430)
+    yield timing.row(
+        "`evaluate -m c45`, flights", f"{peak:.0f} MB", "", "", "", "1.5 GB", peak < 1430
+    )

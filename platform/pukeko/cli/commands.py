@@ -54,7 +54,13 @@ def profile(data: str, as_json: bool, **given: Any) -> None:
 @click.command()
 @click.argument("data")
 @click.option(
-    "-m", "--model", "specs", metavar="SPEC", multiple=True, required=True, help="Repeat to compare."
+    "-m",
+    "--model",
+    "specs",
+    metavar="SPEC",
+    multiple=True,
+    required=True,
+    help="Repeat to compare.",
 )
 @click.option("--by", metavar="SPEC", help="The evaluator.  [default: cv; with --time, time_split]")
 @click.option("--test", metavar="FILE", help="Train on all of DATA and test on this file.")
@@ -109,7 +115,9 @@ def train(data: str, specs: tuple[str, ...], output: str, as_json: bool, **given
 @options.scored_data
 @options.trust
 def predict(model: str, data: str, output: str | None, trust: bool, **given: Any) -> None:
-    """Score rows: their ids, a prediction and each class's probability.
+    """Score new rows with a saved model.
+
+    It writes the id columns, the prediction and each class's probability.
 
     \b
     Example:

@@ -96,9 +96,12 @@ class Parameter:
         )
 
 
-@functools.cache
 def parameters_of(cls: type) -> dict[str, Parameter]:
-    constructor = inspect.getattr_static(cls, "__init__")
+    return _declared_on(inspect.getattr_static(cls, "__init__"))
+
+
+@functools.cache
+def _declared_on(constructor: Any) -> dict[str, Parameter]:
     if constructor is object.__init__:
         return {}
     hints = typing.get_type_hints(constructor, include_extras=True)

@@ -97,7 +97,7 @@ def _spec(node: ast.expr, depth: int) -> Spec:
             return Call(name, {str(k.arg): _value(k.value, depth + 1) for k in keywords})
         case ast.BinOp(left, ast.BitOr(), right):
             parts = [_spec(side, depth + 1) for side in (left, right)]
-            return Chain(tuple(s for p in parts for s in getattr(p, "steps", (p,))))
+            return Chain(sum((p.steps if isinstance(p, Chain) else (p,) for p in parts), ()))
     raise _not_allowed(node)
 
 

@@ -4,12 +4,12 @@ import functools
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-type Array = NDArray[Any]
-type Floats = NDArray[np.float64]
-type Ints = NDArray[np.integer[Any]]
-type Flags = NDArray[np.bool_]
+type Array = np.ndarray[Any, Any]
+# These tell the reader, not the type checker: numpy's stubs misstate too many dtypes.
+type Floats = Array
+type Ints = Array
+type Flags = Array
 
 SHORT_AXIS = 8
 

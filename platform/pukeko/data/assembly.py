@@ -123,10 +123,9 @@ def with_positive(table: Table, positive: Any = None) -> Table:
     classes = table.classes
     if positive is not None:
         return table.changed(positive=classes[position(positive, classes, "class")])
-    if classes and (rarer := guesses.rarer_class(classes, table.class_weights())):
-        note(f"The positive class is {rarer!r}, the rarer of the two.")
-        return table.changed(positive=rarer)
-    return table
+    if not classes:
+        return table
+    return table.changed(positive=guesses.positive_class(classes, table.class_weights()))
 
 
 def with_numeric_target(table: Table) -> Table:

@@ -47,12 +47,16 @@ def with_guessed_classes(target: Column) -> Column:
     return retyped(target, Kind.NOMINAL)
 
 
-def rarer_class(classes: tuple[str, ...], weights: Floats) -> str | None:
+def positive_class(classes: tuple[str, ...], weights: Floats) -> str | None:
     """The rarer of two classes, or the later of two equals. None unless there are two."""
     present = np.flatnonzero(weights)
     if len(present) != 2:
         return None
-    return classes[present[0] if weights[present[0]] < weights[present[1]] else present[1]]
+    first, second = weights[present]
+    positive = classes[present[0] if first < second else present[1]]
+    reason = "the later of two equals" if first == second else "the rarer of the two"
+    note(f"The positive class is {positive!r}, {reason}.")
+    return positive
 
 
 def _is_prose(column: Column) -> bool:
@@ -67,7 +71,9 @@ def _is_key(column: Column) -> bool:
             return False
         n_distinct = len(np.unique(column.values[~column.missing]))
         is_long = all(label.isdigit() and len(label) > MAX_DIGITS for label in labels)
-        return looks_like_key(n_distinct, n_rows) or (n_distinct == n_rows and (named_so or is_long))
+        return looks_like_key(n_distinct, n_rows) or (
+            n_distinct == n_rows and (named_so or is_long)
+        )
     if column.kind is not Kind.NUMERIC:
         return False
     values = column.values

@@ -16,7 +16,11 @@ LARGEST_EXACT = 2**53
 
 def label_of(value: Any) -> str:
     """Spell a value as a label, so that 1 and 1.0 are the same one."""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < LARGEST_EXACT:
+    if (
+        isinstance(value, float | np.floating)
+        and value.is_integer()
+        and abs(float(value)) < LARGEST_EXACT
+    ):
         return str(int(value))
     return str(value)
 

@@ -205,6 +205,10 @@ def checked_weights(weights: Any, called: str = "The weights") -> Floats:
     if len(wrong):
         found = "none" if np.isnan(values[wrong[0]]) else f"{values[wrong[0]]:g}"
         raise DataError(f"{called} must be 0 or more, but row {wrong[0] + 1:,} has {found}.")
+    if 0 < values.sum() < 1 + 1e-6 and (n_rows := np.count_nonzero(values)) > 1:
+        # Weights count rows, and no learner can do anything with one row in all.
+        note(f"{called} add up to 1 or less, so they are scaled to a mean of 1.")
+        values *= n_rows / values.sum()
     return values
 
 

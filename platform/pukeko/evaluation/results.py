@@ -66,7 +66,7 @@ class Result:
     @functools.cached_property
     def spread(self) -> dict[str, float]:
         """Standard deviations over folds, for metrics that every fold has."""
-        if len(self.folds) < 2:
+        if len(self.folds) < 2 or all(len(fold.rows) == 1 for fold in self.folds):
             return {}
         return {
             name: _deviation(values)

@@ -35,7 +35,9 @@ def run_folds(
         for index, model in enumerate(models)
     ]
     if testing.classes and (pooled := results[0].classes_ranked_pooled()):
-        note(f"AUC, PR area, KS and Gini pool the folds for {listed(pooled)}, as some lack a class.")
+        note(
+            f"AUC, PR area, KS and Gini pool the folds for {listed(pooled)}, as some lack a class."
+        )
     return results
 
 

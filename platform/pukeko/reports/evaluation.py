@@ -1,6 +1,6 @@
 """The report of an evaluation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,8 @@ from pukeko.reports.report import Report, count
 # Longer specs and class names are replaced by numbers where they would head a column.
 LONGEST_HEADER = 24
 WIDEST_CONFUSION = 100
-CLASS_COLUMNS = {
+UNITS: dict[str, Callable[[float], str]] = {"share": percent, "total": amount, "plain": figure}
+CLASS_COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
     "n": ("Rows", amount),
     "recall": ("Recall", figure),
     "false_positive_rate": ("FP rate", figure),
@@ -108,9 +109,9 @@ class Evaluation(Report):
 
 def _metric_cells(result: Result) -> Iterator[str]:
     for name, metric in result.definitions.items():
-        write = {"share": percent, "total": amount, "plain": figure}[metric.unit]
+        write = UNITS[metric.unit]
         spread = f" ± {write(result.spread[name])}" if name in result.spread else ""
-        yield write(result[name]) + spread  # type: ignore[operator]
+        yield write(result[name]) + spread
 
 
 def _aligned_at_spread(cells: Sequence[str]) -> list[str]:
@@ -120,7 +121,7 @@ def _aligned_at_spread(cells: Sequence[str]) -> list[str]:
 
 
 def by_class_grid(result: Result) -> Grid:
-    columns = [map(write, result.by_class[name]) for name, (_, write) in CLASS_COLUMNS.items()]  # type: ignore[call-overload]
+    columns = [map(write, result.by_class[name]) for name, (_, write) in CLASS_COLUMNS.items()]
     titles = [title for title, _ in CLASS_COLUMNS.values()]
     return Grid(["Class", *titles], list(zip(result.classes, *columns)))
 
@@ -144,7 +145,7 @@ def confusion_data(classes: Sequence[str], confusion: Any) -> dict[str, dict[str
 def _result_data(result: Result) -> dict[str, Any]:
     data = {"model": result.model, "n": count(result.n), **result.metrics, "spread": result.spread}
     if result.classes:
-        figures = np.column_stack(list(result.by_class.values()))
+        figures = np.column_stack(list(result.by_class.values())).tolist()
         data["confusion"] = confusion_data(result.classes, result.confusion)
         data["classes"] = {
             label: dict(zip(result.by_class, row)) for label, row in zip(result.classes, figures)

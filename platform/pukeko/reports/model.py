@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from pukeko.core.errors import counted, listed
+from pukeko.core.errors import counted
 from pukeko.data.arrays import first_largest
 from pukeko.reports.document import Block, Grid, Lines
 from pukeko.reports.report import Report, count

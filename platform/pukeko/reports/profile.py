@@ -81,7 +81,7 @@ def statistics(column: Column, weights: Floats) -> dict[str, Any]:
     return found | more
 
 
-def _numeric_statistics(values: Floats, uses: Floats) -> dict[str, float]:
+def _numeric_statistics(values: Floats, uses: Floats) -> dict[str, Any]:
     total, running = uses.sum(), np.cumsum(uses)
     mean = np.average(values, weights=uses)
     with np.errstate(over="ignore"):

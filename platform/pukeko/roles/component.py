@@ -73,7 +73,7 @@ class Component(BaseEstimator):
 
     def _parts(self) -> dict[str, "Component"]:
         """The components within this one, by parameter path. Specs are built to reach them."""
-        parts = {}
+        parts: dict[str, Component] = {}
         for name, parameter in parameters_of(type(self)).items():
             if parameter.about.roles:
                 with contextlib.suppress(PukekoError):

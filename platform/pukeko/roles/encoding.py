@@ -27,13 +27,15 @@ class Encoder:
     indicators: dict[str, dict[str, int]]
     # The mean and standard deviation.
     scales: dict[str, tuple[float, float]]
+    # The codes of labels that only other rows had. Like any unseen label, they count as missing.
+    unseen: dict[str, list[int]]
     numbers_only: bool
 
     @classmethod
     def learn(
         cls, table: Table, *, impute: bool = True, one_hot: bool = True, scale: bool = True
     ) -> "Encoder":
-        encoder = cls({}, {}, {}, one_hot)
+        encoder = cls({}, {}, {}, {}, one_hot)
         taken = set(table.schema.names)
         for column in table.inputs:
             name, known = column.name, ~column.missing
@@ -41,6 +43,8 @@ class Encoder:
             if column.kind.has_labels:
                 uses = np.bincount(values, weights, len(column.labels))
                 fill = float(uses.argmax()) if len(uses) else -1.0
+                if column.kind is Kind.NOMINAL and not column.field.declared and not uses.all():
+                    encoder.unseen[name] = np.flatnonzero(uses == 0).tolist()
             else:
                 fill = float(np.average(values, weights=weights)) if len(values) else 0.0
             if impute:
@@ -72,6 +76,9 @@ class Encoder:
 
     def _encoded(self, column: Column) -> list[Column]:
         name = column.name
+        if name in self.unseen:
+            codes = column.values
+            column = Column.of(column.field, np.where(np.isin(codes, self.unseen[name]), -1, codes))
         if name in self.fills and (missing := column.missing).any():
             column = Column.of(column.field, np.where(missing, self.fills[name], column.values))
         if name in self.indicators:

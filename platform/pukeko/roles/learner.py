@@ -9,8 +9,9 @@ from sklearn.exceptions import NotFittedError
 from pukeko.core.declarations import Handles
 from pukeko.core.errors import DataError
 from pukeko.core.monitor import check_cancelled
+from pukeko.data.cells.columns import retyped
 from pukeko.data.conform import conformed
-from pukeko.data.schema import Schema
+from pukeko.data.schema import Kind, Schema
 from pukeko.data.table import Table
 from pukeko.roles import boundary, capabilities
 from pukeko.roles.component import Component
@@ -42,6 +43,9 @@ class Learner(Component):
         """Learn from a DataFrame or array and `y`, or from a Table with a target."""
         self.check_parameters()
         table = boundary.training_rows(X, y, sample_weight, classes=self._predicts_classes())
+        if Handles.NUMERIC not in self.handles() and not boundary.has_column_names(X):
+            # An array has no types, so a learner of labels takes its numbers as labels.
+            table = table.with_inputs(retyped(column, Kind.NOMINAL) for column in table.inputs)
         if table.schema.target:
             table = table.labelled()
         elif self.needs_target:

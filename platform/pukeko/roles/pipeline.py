@@ -124,7 +124,9 @@ PIPELINES: dict[Role, type[Pipeline]] = {
 
 
 def pipeline_of(parts: Sequence[Component]) -> Pipeline:
-    steps = [step for part in parts for step in (part.steps if isinstance(part, Pipeline) else [part])]
+    steps = [
+        step for part in parts for step in (part.steps if isinstance(part, Pipeline) else [part])
+    ]
     for step in steps:
         if step.role not in (PIPELINES if step is steps[-1] else PREPARERS):
             raise SpecError(

@@ -42,7 +42,7 @@ def save(model: Any, path: PathLike) -> None:
         "records": packer.records,
     }
     with written_whole(path) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, content in {MANIFEST: json.dumps(manifest), **packer.members}.items():
+        for name, content in {MANIFEST: json.dumps(manifest).encode(), **packer.members}.items():
             # A member without a date makes the same model give the same bytes.
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
 

@@ -97,7 +97,9 @@ class Packer:
         try:
             content = pickle.dumps(value)
         except Exception as error:
-            raise ModelFileError(f"The model holds a {kind}, which cannot be saved: {error}") from None
+            raise ModelFileError(
+                f"The model holds a {kind}, which cannot be saved: {error}"
+            ) from None
         note(f"The model holds a {kind}, stored as a pickle, so the file opens only with --trust.")
         return self._member("pickle", content)
 
@@ -125,7 +127,7 @@ class Unpacker:
                 return np.fromiter(self.unpack(items), object, len(items))
             case {"array": str(name)} if name not in self._members_read:
                 self._members_read.add(name)
-                return np.lib.format.read_array(io.BytesIO(self._read(name)), allow_pickle=False)
+                return np.asarray(np.load(io.BytesIO(self._read(name)), allow_pickle=False))
             case {"component": dict(component)}:
                 return self._component(component)
             case {"record": int(place)}:

@@ -36,5 +36,7 @@ def suited_to(models: Sequence[Component], table: Table) -> Table:
     """Let regressors overrule the guess that a target of a few whole numbers is classes."""
     regressors = [model for model in models if model.role is Role.REGRESSOR]
     if 0 < len(regressors) < len(models):
-        raise SpecError(f"{regressors[0]} predicts a number, so it cannot be set beside classifiers.")
+        raise SpecError(
+            f"{regressors[0]} predicts a number, so it cannot be set beside classifiers."
+        )
     return with_numeric_target(table) if regressors else table

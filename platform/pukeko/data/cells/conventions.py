@@ -50,7 +50,7 @@ def settle(
             columns[index] = draft.readings[chosen]
         if chosen in REMARKS and not getattr(reading, option):
             note(REMARKS[chosen])
-        reading = replace(reading, **{option: chosen})  # type: ignore[arg-type]
+        reading = replace(reading, **{option: chosen})
     return columns, reading
 
 

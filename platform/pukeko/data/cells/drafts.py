@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from pukeko.core.errors import DataError, counted, listed
@@ -109,7 +110,7 @@ class _Text:
 
     def as_text(self) -> Column:
         present = pc.if_else(pc.equal(self.words, ""), None, self.words)
-        return Column.text(self.name, present.take(np.ma.masked_less(self.codes, 0)))
+        return Column.text(self.name, present.take(pa.array(self.codes, mask=self.codes < 0)))
 
     def _are_slips(self, strays: Flags, role: ColumnRole | None) -> bool:
         """Whether the words among a column's numbers are mistakes, rather than categories."""

@@ -18,7 +18,7 @@ GROUPED = r"[1-9]\d{0,2}(?:(?:MARK\d{3})+|(?:[ ']\d{3})+)|[1-9]\d?(?:,\d\d)+MARK
 SPELLINGS = {
     mark: rf"^[+-]?(?:(?:\d+|{GROUPED.replace('MARK', f'[{other}]')})(?:[{mark}]\d*)?"
     rf"|[{mark}]\d+){EXPONENT}$"
-    for mark, other in (".,", ",.")
+    for mark, other in [(".", ","), (",", ".")]
 }
 MAY_BE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
 CODE = rf"^(?:0\d+|\d{{{MAX_DIGITS + 1},}})$"
@@ -66,6 +66,9 @@ def plain_numbers(cells: Any) -> tuple[Floats, str] | None:
 def numbers_by_mark(words: Any) -> dict[str, Floats]:
     """Read each word with a decimal point and with a decimal comma; NaN where it cannot be."""
     if pc.any(pc.match_substring_regex(words, r"[^\d.,]")).as_py():
+        # Full-width digits are plain ones, but a superscript or a fraction is not.
+        is_plain = pc.invert(pc.match_substring_regex(words, r"\p{No}"))
+        words = pc.if_else(is_plain, pc.utf8_normalize(words, "NFKC"), words)
         for pattern, replacement in REWRITES:
             words = pc.replace_substring_regex(words, pattern, replacement)
     return {mark: _numbers(words, mark) for mark in SPELLINGS}

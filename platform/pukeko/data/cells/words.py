@@ -59,7 +59,8 @@ def _merged(name: str, labels: list[str | None], counts: Ints) -> list[str | Non
     for label, count in zip(labels, counts.tolist()):
         if label:
             uses[folded(label)][label] += count
-    chosen, merges = {}, []
+    chosen: dict[str, str] = {}
+    merges = []
     for spellings in uses.values():
         best = max(spellings, key=lambda spelling: (spellings[spelling], spelling))
         chosen |= dict.fromkeys(spellings, unicodedata.normalize("NFC", best))

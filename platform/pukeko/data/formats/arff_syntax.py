@@ -18,11 +18,38 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 MISSING = "?"
 ISO_DATE = "yyyy-MM-dd'T'HH:mm:ss"
 DATE_LETTERS = {
-    **{"yyyy": "%Y", "yyy": "%Y", "yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b"},
-    **{"MM": "%m", "M": "%m", "dd": "%d", "d": "%d", "DDD": "%j", "D": "%j", "EEEE": "%A"},
-    **{"EEE": "%a", "E": "%a", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "a": "%p"},
-    **{"aa": "%p", "mm": "%M", "m": "%M", "ss": "%S", "s": "%S", "SSS": "%f"},
-    **{"Z": "%z", "X": "%z", "XX": "%z", "XXX": "%z", "z": "%Z", "zzz": "%Z"},
+    "yyyy": "%Y",
+    "yyy": "%Y",
+    "yy": "%y",
+    "y": "%Y",
+    "MMMM": "%B",
+    "MMM": "%b",
+    "MM": "%m",
+    "M": "%m",
+    "dd": "%d",
+    "d": "%d",
+    "DDD": "%j",
+    "D": "%j",
+    "EEEE": "%A",
+    "EEE": "%a",
+    "E": "%a",
+    "HH": "%H",
+    "H": "%H",
+    "hh": "%I",
+    "h": "%I",
+    "a": "%p",
+    "aa": "%p",
+    "mm": "%M",
+    "m": "%M",
+    "ss": "%S",
+    "s": "%S",
+    "SSS": "%f",
+    "Z": "%z",
+    "X": "%z",
+    "XX": "%z",
+    "XXX": "%z",
+    "z": "%Z",
+    "zzz": "%Z",
 }
 
 
@@ -85,7 +112,9 @@ def read_header(header: str, name: str) -> list[Attribute]:
 
 
 def at_line(number: int, name: str, trouble: object) -> DataError:
-    return DataError(f"Line {number} of {name}: {str(trouble).removesuffix('.')}.".replace("?.", "?"))
+    return DataError(
+        f"Line {number} of {name}: {str(trouble).removesuffix('.')}.".replace("?.", "?")
+    )
 
 
 def _attribute(words: list[str]) -> Attribute:

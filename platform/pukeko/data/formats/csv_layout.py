@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -104,7 +105,7 @@ def _fitness(sample: list[Record]) -> tuple[float, bool]:
 def _first_table_row(sample: list[Record]) -> int:
     width, _ = _usual_width(sample)
     fullest = max(record.n_filled for record in sample)
-    for index, (record, following) in enumerate(zip(sample, sample[1:])):
+    for index, (record, following) in enumerate(itertools.pairwise(sample)):
         short = len(record.cells) < width
         set_apart = following.line > record.next_line and 2 * record.n_filled <= fullest
         sparse = record.n_filled == 1 and (short or fullest > 2 or following.n_filled > 1)

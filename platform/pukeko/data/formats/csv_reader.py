@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from pukeko.data.formats.decoding import as_utf8
 from pukeko.data.reading import Reading, Sheet, Source
 
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons"}
+TOTAL = re.compile(r"(grand )?(totals?|totale|sum|suma|summe|gesamt|итого|всего|合计):?", re.I)
 
 
 def read(source: Source, reading: Reading) -> Sheet:
@@ -39,7 +41,7 @@ def read(source: Source, reading: Reading) -> Sheet:
     ]
     return Sheet(
         [names[index] for index in kept],
-        _without_empty_rows([cells[index] for index in kept]),
+        _without_total(_without_empty_rows([cells[index] for index in kept])),
         typed=False,
         reading=replace(
             reading, encoding=encoding, separator=layout.separator, header=layout.has_header
@@ -125,6 +127,19 @@ def _without_empty_rows(cells: list[Any]) -> list[Any]:
         return cells
     filled = functools.reduce(pc.or_, (column.is_valid() for column in cells))
     return [column.filter(filled) for column in cells]
+
+
+def _without_total(cells: list[Any]) -> list[Any]:
+    """Drop a last row that sums up the others: it is called so, and has gaps where labels were."""
+    if not cells or len(cells[0]) < 2:
+        return cells
+    words = [word for column in cells if (word := column[-1].as_py())]
+    if len(words) == len(cells) or not TOTAL.fullmatch(words[0].strip()):
+        return cells
+    if any(pc.any(pc.equal(column[:-1], words[0])).as_py() for column in cells):
+        return cells
+    note(f"Skipped the last row, {words[0]!r}.")
+    return [column[:-1] for column in cells]
 
 
 def _say_what_was_guessed(layout: Layout, reading: Reading) -> None:

@@ -81,7 +81,7 @@ class Tests:
             )
             for name in names
         }
-        return cls(*_joined(parts, "columns", "by_label", "sizes", "keys", "branches"), figures)
+        return cls(**_joined(parts, "columns by_label sizes keys branches"), figures=figures)
 
 
 @storable("tree_splits")
@@ -151,7 +151,7 @@ class Splits:
     @classmethod
     def joined(cls, parts: Sequence["Splits"]) -> "Splits":
         tests = Tests.joined([part.tests for part in parts])
-        return cls(*_joined(parts, "n_branches", "n_tests", "fallbacks", "stops"), tests)  # type: ignore[call-arg]
+        return cls(**_joined(parts, "n_branches n_tests fallbacks stops"), tests=tests)
 
     def is_sound(self, n_columns: int) -> bool:
         """Whether kernels, which check no index, can follow these splits safely."""
@@ -183,5 +183,5 @@ def _fix_types(holder: object, **dtypes: type) -> None:
         object.__setattr__(holder, name, np.array(getattr(holder, name), dtype))
 
 
-def _joined(parts: Sequence[object], *names: str) -> list[Array]:
-    return [np.concatenate([getattr(part, name) for part in parts]) for name in names]
+def _joined(parts: Sequence[object], names: str) -> dict[str, Array]:
+    return {name: np.concatenate([getattr(part, name) for part in parts]) for name in names.split()}

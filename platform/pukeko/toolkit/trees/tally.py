@@ -1,7 +1,7 @@
 """Counting a frontier's rows by value and class: all that a search for splits needs to see."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numba
 import numpy as np
@@ -22,7 +22,7 @@ BATCH = 2**15
 
 if numba.config.DISABLE_JIT:
 
-    def trailing_zeros(word: int) -> int:  # noqa: F811
+    def trailing_zeros(word: int) -> int:
         return (int(word) & -int(word)).bit_length() - 1
 
 
@@ -104,6 +104,8 @@ def _tally(
     n_nodes = len(starts) - 1
     column = pairs[0] // n_nodes
     n_pairs, n_cells = 0, u(0)
+    cell: Any
+    entry: Any
     while n_pairs < len(pairs) and n_cells < BATCH:
         while pairs[n_pairs] >= (column + 1) * n_nodes:
             column += 1
@@ -125,11 +127,11 @@ def _tally(
             own_ranks, entry = all_ranks[u(column)], start
             while entry + u(4) <= end:
                 for lane in range(u(4)):
-                    at = entry + u(lane)
-                    lanes[u(own_ranks[rows[at]]) << shift | labels[at], lane] += weights[at]
+                    own = entry + u(lane)
+                    lanes[u(own_ranks[rows[own]]) << shift | labels[own], lane] += weights[own]
                 entry += u(4)
-            for at in range(entry, end):
-                lanes[u(own_ranks[rows[at]]) << shift | labels[at], 0] += weights[at]
+            for last in range(entry, end):
+                lanes[u(own_ranks[rows[last]]) << shift | labels[last], 0] += weights[last]
             for cell in range(size):
                 weight = (lanes[cell, 0] + lanes[cell, 1]) + (lanes[cell, 2] + lanes[cell, 3])
                 lanes[cell, 0] = lanes[cell, 1] = lanes[cell, 2] = lanes[cell, 3] = 0

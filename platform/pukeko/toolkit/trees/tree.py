@@ -38,7 +38,7 @@ class Tree:
     @classmethod
     def linked(cls, splits: Splits, first_children: Ints, counts: Floats) -> "Tree":
         """Renumber the nodes that can be reached from node 0, and drop the rest."""
-        levels = [np.zeros(1, np.int64)]
+        levels: list[Ints] = [np.zeros(1, np.int64)]
         while len(levels[-1]):
             levels.append(spans(first_children[levels[-1]], splits.n_branches[levels[-1]]))
         order = np.concatenate(levels)
@@ -116,7 +116,9 @@ class Tree:
 
     def spread(self, matrix: Floats, rows: Ints, nodes: Ints) -> Iterator[Arrivals]:
         """Take rows from their resting nodes on to leaves, in fractions where need be."""
-        pending = [(rows.astype(np.uint32), nodes, np.ones(len(rows)))]
+        pending: list[tuple[Ints, Ints, Floats]] = [
+            (rows.astype(np.uint32), nodes, np.ones(len(rows)))
+        ]
         while pending:
             check_cancelled()
             rows, nodes, fractions = pending.pop()

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+import pukeko
+from tests.tables import mixed, mixed_frame
+
+
+def test_views_of_views_share_one_sort():
+    table = pukeko.read(mixed_frame())
+    view = table.take(np.arange(0, 300, 2)).take(np.array([5, 1, 5]))
+    ranks, distinct = view["noise"].ranks()
+    assert distinct is table["noise"].ranks()[1]
+    np.testing.assert_array_equal(view["noise"].values, table["noise"].values[[10, 2, 10]])
+    np.testing.assert_array_equal(np.append(distinct, np.nan)[ranks], view["noise"].values)
+    assert list(view.origins.parents[:, 0]) == [10, 2, 10]
+
+
+def test_values_cannot_be_changed():
+    with pytest.raises(ValueError, match="read-only"):
+        pukeko.read(mixed_frame())["size"].values[0] = 1
+
+
+def test_costs_go_by_name_and_unlisted_errors_cost_one():
+    table = pukeko.read("sample:credit", costs={"bad": {"good": 5}})
+    assert table.costs.matrix(["good", "bad"]).tolist() == [[0, 1], [5, 0]]
+    assert table.costs.matrix(["bad", "good"]).tolist() == [[0, 5], [1, 0]]
+
+
+def test_weights_that_are_shares_act_like_no_weights():
+    inputs, target = mixed()
+    shares = pukeko.build("c45").fit(inputs, target, np.full(300, 1 / 300))
+    assert shares.summary() == pukeko.build("c45").fit(inputs, target).summary()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"target": "clas"}, "Did you mean 'class'"),
+        ({"positive": "badd"}, "Did you mean 'bad'"),
+        ({"costs": [("bad", "god", 5)]}, "Did you mean 'good'"),
+        ({"ignore": "age", "weight": "age"}, "two roles"),
+        ({"weight": "purpose"}, "must be numeric"),
+        ({"types": {"age": "nomnal"}}, "Did you mean 'nominal'"),
+        ({"types": {"housing": ["rent", "own"]}}, "leaves out 'for free'"),
+        ({"seperator": ";"}, "Did you mean 'separator'"),
+    ],
+)
+def test_a_bad_option_names_its_cause(options, cause):
+    with pytest.raises(pukeko.DataError, match=cause):
+        pukeko.read("sample:credit", **options)
