@@ -71,3 +71,17 @@ from .workbench.reading import read as read
 from .workbench.scoring import predict as predict
 from .workbench.showing import show as show
 from .workbench.training import train as train
+from .core.parameters import with_parameters as with_parameters
+from .core.display import amount as amount
+from .core.display import figure as figure
+from .core.display import percent as percent
+from .core.display import p_value as p_value
+from .core.errors import suggestion as suggestion
+from .data.labels import unused_name as unused_name
+from .data.labels import position as position
+from .data.frames import moment_text as moment_text
+from .data.arrays import first_largest as first_largest
+from .data.costs import least_cost_scores as least_cost_scores
+from .workbench.exporting import export as export
+from .workbench.tree_editor import TreeEditor as TreeEditor
+from .core.display import printable as printable

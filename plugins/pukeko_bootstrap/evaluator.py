@@ -3,19 +3,18 @@ from typing import Annotated
 
 import numpy as np
 
+from pukeko import with_parameters
 from pukeko import Evaluator, Fold, Param, Table, units_of
 
 
+@with_parameters
 class Bootstrap(Evaluator):
     """Draw rows, or whole groups, with replacement, and test on those never drawn.
 
     Each model sees about 63% of the different rows, so the estimate is a little pessimistic.
     """
 
-    def __init__(
-        self, *, repeats: Annotated[int, Param("How many samples.", min=1, max=10_000)] = 25
-    ) -> None:
-        self.repeats = repeats
+    repeats: Annotated[int, Param("How many samples.", min=1, max=10_000)] = 25
 
     def _divide(self, table: Table) -> Iterator[Fold]:
         units, rng = units_of(table), table.rng()

@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from pukeko import with_parameters
 from pukeko import Floats, Param, Table, shares
 from pukeko.toolkit.trees.frontier import Frontier
 from pukeko.toolkit.trees.growth import grow
@@ -10,6 +11,7 @@ from pukeko_c45.pruning import collapsed, pruned
 from pukeko_c45.splitter import GainRatioSplitter
 
 
+@with_parameters
 class C45(TreeClassifier):
     """Grow a tree by gain ratio, then prune it by a pessimistic estimate of its errors.
 
@@ -18,28 +20,18 @@ class C45(TreeClassifier):
     Quinlan, J. R. (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.
     """
 
-    def __init__(
-        self,
-        *,
-        confidence: Annotated[float, Param("Lower prunes more.", above=0, max=0.5)] = 0.25,
-        min_leaf: Annotated[
+    confidence: Annotated[float, Param("Lower prunes more.", above=0, max=0.5)] = 0.25
+    min_leaf: Annotated[
             float, Param("The least weight in two of a split's branches.", above=0)
-        ] = 2,
-        max_depth: Annotated[int | None, Param("Levels below the root.", min=0)] = None,
-        prune: Annotated[bool, Param("Whether to prune.")] = True,
-        subtree_raising: Annotated[
+        ] = 2
+    max_depth: Annotated[int | None, Param("Levels below the root.", min=0)] = None
+    prune: Annotated[bool, Param("Whether to prune.")] = True
+    subtree_raising: Annotated[
             bool, Param("Whether pruning may put a node's largest branch in its place.")
-        ] = True,
-        laplace: Annotated[
+        ] = True
+    laplace: Annotated[
             bool, Param("Whether to add 1 to each class count of a leaf, for its probabilities.")
-        ] = False,
-    ) -> None:
-        self.confidence = confidence
-        self.min_leaf = min_leaf
-        self.max_depth = max_depth
-        self.prune = prune
-        self.subtree_raising = subtree_raising
-        self.laplace = laplace
+        ] = False
 
     def _grow(self, table: Table) -> Tree:
         data = Ranked(table)

@@ -33,7 +33,7 @@ def collapsed(tree: Tree) -> Tree:
     """Cut off the subtrees that do not lower the training error."""
     errors = tree.weights - row_maxima(tree.counts)
     useless = tree.summed_up(errors) >= errors - COLLAPSE_SLACK
-    return Tree.linked(tree.splits.stopped(useless, Stop.PRUNED), tree.first_children, tree.counts)
+    return tree.cut(useless, Stop.PRUNED)
 
 
 def pruned(tree: Tree, data: Ranked, confidence: float, raising: bool) -> Tree:
@@ -56,7 +56,7 @@ def pruned(tree: Tree, data: Ranked, confidence: float, raising: bool) -> Tree:
     splits = tree.splits.take(nodes[:, SOURCE]).stopped(nodes[:, N_CHILDREN] == 0, Stop.PRUNED)
     stops = splits.stops.copy()
     stops[(stops == Stop.EMPTY) & counts.any(axis=1)] = Stop.PRUNED
-    return Tree.linked(replace(splits, stops=stops), nodes[:, FIRST_CHILD], counts)
+    return tree.relinked(replace(splits, stops=stops), nodes[:, FIRST_CHILD], counts)
 
 
 def _nodes(tree: Tree, data: Ranked) -> Ints:

@@ -5,8 +5,8 @@ import numpy as np
 from pukeko import Flags, Floats, Ints, ratio
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.entropy import information, near_ties
-from pukeko.toolkit.trees.frontier import Frontier
-from pukeko.toolkit.trees.growth import TOLERANCE
+from pukeko.toolkit.trees.frontier import Division, Frontier
+from pukeko.toolkit.trees.counts import TOLERANCE
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.splits import Splits, Tests
 
@@ -29,7 +29,7 @@ class GainRatioSplitter:
         self.sets_average = ~many | many.all()
         self.near_ties = near_ties(data)
 
-    def split(self, frontier: Frontier) -> Splits:
+    def divide(self, frontier: Frontier) -> Division:
         data = frontier.data
         side_share = SIDE_SHARE / self.n_classes
         found = information(frontier, self.min_leaf, side_share, MOST_SIDE, self.near_ties)
@@ -51,7 +51,8 @@ class GainRatioSplitter:
             data.branch_per_label(by_label[0], label_figures),
             Tests.thresholds(by_cut[0], _thresholds(data, by_cut[0], below, above), cut_figures),
         ]
-        return Splits.of(len(frontier), np.append(by_label[1], by_cut[1]), Tests.joined(tests))
+        nodes = np.append(by_label[1], by_cut[1])
+        return Division(frontier, Splits.of(len(frontier), nodes, Tests.joined(tests)))
 
 
 def _thresholds(data: Ranked, columns: Ints, below: Ints, above: Ints) -> Floats:

@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from pukeko import with_parameters
 from pukeko import (
     ColumnRole,
     DataError,
@@ -20,6 +21,7 @@ from pukeko import (
 )
 
 
+@with_parameters
 class CrossValidation(Evaluator):
     """Test each of `folds` parts on a model of the others.
 
@@ -27,19 +29,12 @@ class CrossValidation(Evaluator):
     a group column.
     """
 
-    def __init__(
-        self,
-        *,
-        folds: Annotated[int, Param("How many parts.", min=2)] = 10,
-        repeats: Annotated[int, Param("Runs, each shuffled anew.", min=1, max=10_000)] = 1,
-        shuffle: Annotated[
+    folds: Annotated[int, Param("How many parts.", min=2)] = 10
+    repeats: Annotated[int, Param("Runs, each shuffled anew.", min=1, max=10_000)] = 1
+    shuffle: Annotated[
             Literal["random", "weka"],
             Param('"weka" gives the very folds that Weka makes from the same seed.'),
-        ] = "random",
-    ) -> None:
-        self.folds = folds
-        self.repeats = repeats
-        self.shuffle = shuffle
+        ] = "random"
 
     def _divide(self, table: Table) -> Iterator[Fold]:
         n_folds, rng = self._possible_folds(table), table.rng()

@@ -3,20 +3,16 @@ from typing import Annotated
 
 import numpy as np
 
+from pukeko import with_parameters
 from pukeko import Evaluator, Fold, Param, Table, stratified_places
 
 
+@with_parameters
 class Holdout(Evaluator):
     """Set a stratified share of the rows aside for testing, keeping groups whole."""
 
-    def __init__(
-        self,
-        *,
-        test: Annotated[float, Param("The share that is tested.", above=0, below=1)] = 0.3,
-        repeats: Annotated[int, Param("Runs, each drawn anew.", min=1, max=10_000)] = 1,
-    ) -> None:
-        self.test = test
-        self.repeats = repeats
+    test: Annotated[float, Param("The share that is tested.", above=0, below=1)] = 0.3
+    repeats: Annotated[int, Param("Runs, each drawn anew.", min=1, max=10_000)] = 1
 
     def _divide(self, table: Table) -> Iterator[Fold]:
         rng = table.rng()

@@ -4,7 +4,7 @@ DECLARATION = Declaration(
     "id3",
     "pukeko_id3.classifier:ID3",
     "Quinlan's ID3: an unpruned tree on nominal columns, by information gain.",
-    handles=Handles.NOMINAL | Handles.WEIGHTS | Handles.MULTICLASS,
+    handles=Handles.ANY_TABLE ^ Handles.NUMERIC,
 )
 __getattr__ = lazy_classes(DECLARATION)
 

@@ -1,8 +1,10 @@
 from typing import Annotated
 
+from pukeko import with_parameters
 from pukeko import ColumnRole, Evaluator, Fold, Param, Table, note, time_folds
 
 
+@with_parameters
 class TimeSplit(Evaluator):
     """Test on the latest rows, by the table's time column or else by row order.
 
@@ -12,14 +14,8 @@ class TimeSplit(Evaluator):
 
     respects_time = True
 
-    def __init__(
-        self,
-        *,
-        test: Annotated[float, Param("The latest share, which is tested.", above=0, below=1)] = 0.3,
-        folds: Annotated[int, Param("Windows to test it in.", min=1, max=10_000)] = 1,
-    ) -> None:
-        self.test = test
-        self.folds = folds
+    test: Annotated[float, Param("The latest share, which is tested.", above=0, below=1)] = 0.3
+    folds: Annotated[int, Param("Windows to test it in.", min=1, max=10_000)] = 1
 
     def _divide(self, table: Table) -> list[Fold]:
         if not table.column_for(ColumnRole.TIME):

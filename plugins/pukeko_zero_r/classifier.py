@@ -3,18 +3,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from pukeko import with_parameters
 from pukeko import Classifier, Floats, Param, Table
 
 
+@with_parameters
 class ZeroR(Classifier):
     """Predict the commonest class: the baseline that any model should beat."""
 
-    def __init__(
-        self,
-        *,
-        smoothing: Annotated[float, Param("Added to each class count, as in Weka.", min=0)] = 1.0,
-    ) -> None:
-        self.smoothing = smoothing
+    smoothing: Annotated[float, Param("Added to each class count, as in Weka.", min=0)] = 1.0
 
     def _fit(self, table: Table) -> None:
         counts = table.class_weights() + self.smoothing

@@ -8,6 +8,7 @@ import click
 import pukeko
 from pukeko.cli import console, options
 from pukeko.core.declarations import MODELS
+from pukeko.core.display import printable
 from pukeko.core.files import check_writable
 
 
@@ -105,7 +106,7 @@ def train(data: str, specs: tuple[str, ...], output: str, as_json: bool, **given
         console.print_report(pukeko.show(fitted), as_json)
     else:
         rows = pukeko.counted(fitted.provenance_["rows"], "row")
-        click.echo(console.printable(f"Trained {fitted} on {rows}, and saved it as {output}."))
+        click.echo(printable(f"Trained {fitted} on {rows}, and saved it as {output}."))
 
 
 @click.command()
@@ -137,17 +138,64 @@ def predict(model: str, data: str, output: str | None, trust: bool, **given: Any
 
 @click.command()
 @click.argument("model")
-@click.option("--view", default="summary", metavar="NAME")
+@click.option("--view", metavar="NAME", help="summary, or for a tree: tree, rules, gains or risk.")
+@click.option("--data", metavar="FILE", help="Show a tree's figures on these rows.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="tree: show only so many levels.")
+@click.option("--class", "--positive", "target_class", metavar="CLASS", help="gains: of this class.")
+@click.option(
+    "--profit",
+    "profits",
+    type=(str, float),
+    multiple=True,
+    metavar="CLASS VALUE",
+    help="gains: of profit, with this much for a row of the class.",
+)
+@click.option("--percentiles", type=float, metavar="STEP", help="gains: by steps of this percent.")
+@options.reading
 @options.trust
 @options.as_json
-def show(model: str, view: str, trust: bool, as_json: bool) -> None:
+def show(model: str, profits: Any, trust: bool, as_json: bool, **given: Any) -> None:
     """Show what a saved model learned.
 
     \b
-    Example:
+    Examples:
       pukeko show credit.pukeko
+      pukeko show credit.pukeko --view gains --percentiles 10 --data test.csv
     """
-    console.print_report(pukeko.show(pukeko.load(model, trust=trust), view), as_json)
+    reading = options.for_reading(given)
+    own = {name: value for name, value in given.items() if name not in reading}
+    loaded = pukeko.load(model, trust=trust)
+    report = pukeko.show(loaded, reading=reading, profits=dict(profits) or None, **own)
+    console.print_report(report, as_json)
+
+
+@click.command()
+@click.argument("model")
+@click.option("--to", metavar="FORMAT", required=True, help="sql, spss, rules, dot or svg.")
+@click.option("-o", "--output", metavar="FILE", help="Write it here instead of printing it.")
+@click.option("--table", metavar="NAME", help="sql: the table to read.  [default: data]")
+@click.option(
+    "--mode",
+    metavar="assign|select",
+    help="sql, spss: score all rows, or keep those of each --node.  [default: assign]",
+)
+@click.option("--node", "nodes", type=int, multiple=True, metavar="N", help="A node to select.")
+@click.option("--sideways", is_flag=True, default=None, help="dot, svg: put the root on the left.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="dot, svg: draw so many levels.")
+@options.trust
+def export(model: str, to: str, output: str | None, nodes: Any, trust: bool, **given: Any) -> None:
+    """Write a model as a query, syntax or a picture.
+
+    \b
+    Examples:
+      pukeko export credit.pukeko --to sql --table applicants
+      pukeko export credit.pukeko --to svg --depth 3 -o tree.svg
+    """
+    if output is not None:
+        _check_output(output, model)
+    text = pukeko.export(pukeko.load(model, trust=trust), to, output, nodes=nodes or None, **given)
+    if output is None:
+        console.print_text(text.encode())
 
 
 def _check_output(output: str, *inputs: str) -> None:
@@ -157,4 +205,4 @@ def _check_output(output: str, *inputs: str) -> None:
             raise pukeko.DataError(f"Writing {output} would destroy the input. Name another file.")
 
 
-ALL = [profile, evaluate, train, predict, show, list_, describe]
+ALL = [profile, evaluate, train, predict, show, export, list_, describe]

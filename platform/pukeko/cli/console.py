@@ -12,12 +12,12 @@ import click
 
 from pukeko.core.monitor import Task, monitored
 from pukeko.reports.report import Report
-from pukeko.reports.text import as_text, printable
+from pukeko.reports.text import as_text
+from pukeko.core.display import printable
 
 if TYPE_CHECKING:
     from pukeko.data.table import Table
 
-__all__ = ["printable"]
 
 # Work that ends sooner than this many seconds shows no progress bar.
 PATIENCE = 0.5
@@ -104,9 +104,16 @@ def print_report(report: Report, as_json: bool) -> None:
 def print_table(table: "Table") -> None:
     from pukeko.data.formats.text_writers import write_csv
 
-    if not sys.stdout.isatty():
+    if sys.stdout.isatty():
+        write_csv(table, text := io.BytesIO())
+        print_text(text.getvalue())
+    else:
         write_csv(table, sys.stdout.buffer)
-        return
-    text = io.BytesIO()
-    write_csv(table, text)
-    click.echo("\n".join(map(printable, text.getvalue().decode().split("\n"))), nl=False)
+
+
+def print_text(text: bytes) -> None:
+    """Print UTF-8 as it is, unless to a terminal, which its control characters could drive."""
+    if sys.stdout.isatty():
+        click.echo("\n".join(map(printable, text.decode().split("\n"))), nl=False)
+    else:
+        sys.stdout.buffer.write(text)

@@ -12,6 +12,7 @@ import click
 
 from pukeko.cli import commands, console
 from pukeko.core.errors import PukekoError, suggestion
+from pukeko.core.display import printable
 from pukeko.core.files import discard_drafts
 
 BAD_INPUT, BROKEN_PIPE = 2, 141
@@ -27,14 +28,14 @@ class Pukeko(click.Group):
             with console.listening():
                 return super().invoke(ctx)
         except PukekoError as error:
-            raise Refusal(console.printable(str(error))) from None
+            raise Refusal(printable(str(error))) from None
         except MemoryError:
             raise Refusal("There is not enough memory for this. Try fewer --jobs.") from None
         except click.UsageError as error:
             # One message, without the usage lines that click would put before it.
             command = error.ctx.command_path if error.ctx else "pukeko"
             message = f"{error.format_message()} See '{command} --help'."
-            raise Refusal(console.printable(" ".join(message.split()))) from None
+            raise Refusal(printable(" ".join(message.split()))) from None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands and not ctx.resilient_parsing:

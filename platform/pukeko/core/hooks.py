@@ -48,4 +48,4 @@ class Hooks:
 
     @hookspec
     def pukeko_exporters(self) -> list[Declaration] | None:
-        """Declare functions that write a fitted model in another language."""
+        """Declare functions `(fitted model, *, options) -> str` that write it another way."""

@@ -6,11 +6,12 @@ import math
 import numbers
 import types
 import typing
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pukeko.core.declarations import Role
-from pukeko.core.errors import SpecError, nearest, suggestion
+from pukeko.core.errors import SpecError, listed, nearest, suggestion
 from pukeko.core.spec import Call, written
 
 REQUIRED = inspect.Parameter.empty
@@ -55,6 +56,12 @@ class Param:
             "below": self.below,
         }
         return " and ".join(f"{words} {at:,}" for words, at in bounds.items() if at is not None)
+
+
+@typing.dataclass_transform(kw_only_default=True, eq_default=False)
+def with_parameters[Class: type](cls: Class) -> Class:
+    """Write a constructor that stores the annotated attributes, inherited ones included."""
+    return dataclass(kw_only=True, eq=False, repr=False)(cls)  # type: ignore[return-value]
 
 
 @dataclass(frozen=True)
@@ -113,6 +120,30 @@ def _declared_on(constructor: Any) -> dict[str, Parameter]:
             about = next((extra for extra in extras if isinstance(extra, Param)), about)
         found[name] = Parameter(name, hint, parameter.default, about)
     return found
+
+
+def checked_arguments(call: Call, cls: type, check: Callable[..., Any] | None = None) -> Any:
+    """Give a call's arguments as `cls` should get them, or say what is wrong with them."""
+    check = check or Parameter.checked
+    arguments = {
+        name: check(parameter_named(name, cls, call.name), value, call.name)
+        for name, value in call.params.items()
+    }
+    for name, parameter in parameters_of(cls).items():
+        if not parameter.is_optional and name not in arguments:
+            raise SpecError(f"{call.name} needs the parameter {name!r}: {parameter.takes}.")
+    return arguments
+
+
+def given_options(options: Mapping[str, Any], function: Any, owner: str) -> dict[str, Any]:
+    """Drop the options that are not set, and refuse those that `function` does not take."""
+    signature = inspect.signature(function).parameters.values()
+    known = [option.name for option in signature if option.kind is option.KEYWORD_ONLY]
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() - known:
+        advice = f"It takes {listed(known)}." if known else "It takes none."
+        raise SpecError(f"{owner} has no option {name!r}. {advice}")
+    return given
 
 
 def parameter_named(name: str, cls: type, owner: str) -> Parameter:

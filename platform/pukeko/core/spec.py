@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pukeko.core.errors import SpecError
+from pukeko.core.storable import storable
 
 MAX_DEPTH = 50
 MAX_LENGTH = 200_000
 EXAMPLE = "c45(confidence=0.1)"
 
 
+@storable("call")
 @dataclass(frozen=True)
 class Call:
     """A component's name with the parameters that were written."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from pukeko.core.errors import DataError, counted, listed, nearest
 from pukeko.core.monitor import note
 from pukeko.data.cells.columns import relabelled, retyped
 from pukeko.data.column import Column
 from pukeko.data.labels import positions
-from pukeko.data.schema import ColumnRole, Field, Schema
+from pukeko.data.schema import ColumnRole, Field, Kind, Schema
 from pukeko.data.table import Table
 
 
@@ -38,6 +40,9 @@ def conformed(table: Table, schema: Schema, needed: Collection[str]) -> Table:
 def conformed_column(column: Column, field: Field) -> Column:
     column = retyped(column, field.kind)
     if not field.kind.has_labels:
+        for low, high in field.codebook.missing if field.kind is Kind.NUMERIC else ():
+            values = column.values
+            column = Column.of(field, np.where((low <= values) & (values <= high), np.nan, values))
         return column.described_by(field)
     matched, unseen = relabelled(column, field)
     if unseen:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from pukeko.core.errors import DataError
+from pukeko.core.display import amount
 from pukeko.core.storable import storable
-from pukeko.data.arrays import Floats
+from pukeko.data.arrays import Floats, shares, totals
 from pukeko.data.labels import label_of, number_in, position
 
 type CostsLike = Costs | Mapping[Any, Any] | Iterable[Sequence[Any]]
@@ -41,12 +42,35 @@ class Costs:
     def __bool__(self) -> bool:
         return bool(self.entries)
 
+    def __str__(self) -> str:
+        listed = (f"{amount(cost)} for {a} called {p}" for a, p, cost in self.entries)
+        return f"{'; '.join(listed)}; 1 for any other error"
+
     def matrix(self, classes: Sequence[str]) -> Floats:
         """Shape (actual, predicted), in the order of `classes`."""
         matrix = 1 - np.eye(len(classes))
         for actual, predicted, cost in self.entries:
             matrix[position(actual, classes, "class"), position(predicted, classes, "class")] = cost
         return matrix
+
+
+def least_cost_scores(probabilities: Floats, costs: Floats) -> Floats:
+    """Scores whose largest is the class of least expected cost.
+
+    Each is the expected saving over the worst decision, so even costs leave probabilities as
+    they are.
+    """
+    savings = (costs.max(axis=1, keepdims=True) - costs).T
+    scores = shares(np.column_stack([totals(probabilities * saving) for saving in savings]))
+    return np.where(totals(scores)[:, None] > 0, scores, probabilities)
+
+
+def by_class(values: Mapping[Any, float], classes: Sequence[str], otherwise: float) -> Floats:
+    """Put figures that are given by class name in the order of `classes`."""
+    ordered = np.full(len(classes), otherwise)
+    for label, value in values.items():
+        ordered[position(label, classes, "class")] = value
+    return ordered
 
 
 def _triples(costs: Any) -> list[tuple[Any, Any, Any]]:

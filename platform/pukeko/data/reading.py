@@ -7,6 +7,7 @@ from typing import Any
 from pukeko.core.errors import DataError, listed, suggestion
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Floats
+from pukeko.data.schema import Codebook
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 MAX_COLUMNS = 100_000
@@ -65,3 +66,4 @@ class Sheet:
     typed: bool = True
     weights: Floats | None = None
     reading: Reading = field(default_factory=Reading)
+    codebooks: dict[str, Codebook] = field(default_factory=dict)

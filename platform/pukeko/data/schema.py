@@ -1,7 +1,7 @@
 """What a table's columns are, apart from their values."""
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any
 
@@ -38,6 +38,18 @@ class ColumnRole(StrEnum):
     TIME = auto()
 
 
+@storable("codebook")
+@dataclass(frozen=True, slots=True)
+class Codebook:
+    """What a file such as SPSS's says of a column, beyond its type."""
+
+    title: str = ""
+    # The value that the file holds for each label.
+    codes: tuple[float | str, ...] = ()
+    # The (lowest, highest) ranges of values that stand for missing.
+    missing: tuple[tuple[Any, Any], ...] = ()
+
+
 @storable("field")
 @dataclass(frozen=True, slots=True)
 class Field:
@@ -50,10 +62,17 @@ class Field:
     declared: bool = False
     # Whether a filter chose this column's scale, so that nothing should rescale it.
     scaled: bool = False
+    codebook: Codebook = field(default_factory=Codebook)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", Kind(self.kind))
         object.__setattr__(self, "role", ColumnRole(self.role))
+
+    @property
+    def codes(self) -> tuple[float | str, ...]:
+        """What stands for each label in the source."""
+        codes = self.codebook.codes
+        return codes if len(codes) == len(self.labels) else self.labels
 
     def changed(self, **changes: Any) -> "Field":
         return replace(self, **changes)

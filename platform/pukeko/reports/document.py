@@ -1,6 +1,5 @@
 """The parts that every report is made of, whatever it is rendered as."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -39,21 +38,3 @@ class Grid:
 type Block = Heading | Paragraph | Lines | Grid
 
 
-def amount(value: float) -> str:
-    """Write a count or a total, with decimals only if it has them."""
-    if math.isnan(value):
-        return "-"
-    return figure(value) if 0 < abs(value) < 0.01 else f"{value:,.2f}".rstrip("0").rstrip(".")
-
-
-def figure(value: float) -> str:
-    """Write a measurement to four decimals, or to four digits where that says more."""
-    if math.isnan(value):
-        return "-"
-    if 0 < abs(value) < 1e-3 or abs(value) >= 1e12:
-        return f"{value:.4g}"
-    return f"{value:,.{4 if abs(value) < 1000 else 1}f}"
-
-
-def percent(share: float, decimals: int = 2) -> str:
-    return "-" if math.isnan(share) else f"{share:.{decimals}%}"

@@ -10,7 +10,8 @@ import pandas as pd
 from pukeko.core.errors import SpecError, counted, suggestion
 from pukeko.data.table import Table
 from pukeko.evaluation.results import Result
-from pukeko.reports.document import Block, Grid, Heading, Lines, amount, figure, percent
+from pukeko.reports.document import Block, Grid, Heading, Lines
+from pukeko.core.display import amount, figure, percent
 from pukeko.reports.report import Report, count
 
 # Longer specs and class names are replaced by numbers where they would head a column.
@@ -86,8 +87,7 @@ class Evaluation(Report):
             ["Tested by", f"{self.by}{folds}, seed {table.seed}"],
         ]
         if table.costs:
-            costs = (f"{amount(cost)} for {a} called {p}" for a, p, cost in table.costs.entries)
-            rows.append(["Costs", f"{'; '.join(costs)}; 1 for any other error"])
+            rows.append(["Costs", str(table.costs)])
         return Grid([], rows, "<")
 
     def _summary(self) -> Iterator[Block]:

@@ -14,7 +14,8 @@ from pukeko.data.column import Column
 from pukeko.data.frames import moment_text
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
-from pukeko.reports.document import Block, Grid, Heading, Paragraph, amount, percent
+from pukeko.reports.document import Block, Grid, Heading, Paragraph
+from pukeko.core.display import amount, percent
 from pukeko.reports.report import Report, count
 
 LABELS_SHOWN, LABELS_LISTED = 3, 100
@@ -48,6 +49,8 @@ class Profile(Report):
             for c in self.columns
         ]
         yield Grid(["Column", "Type", "Role", "Missing", "Distinct", "Values"], rows, "<<<>><")
+        if titled := [[c["name"], c["title"]] for c in self.columns if c.get("title")]:
+            yield Grid(["Column", "Title"], titled, "<")
         weights = table.class_weights() if table.classes else np.zeros(0)
         if weights.any() and len(weights) <= LABELS_LISTED:
             yield Heading(table.target.name)
@@ -61,8 +64,11 @@ class Profile(Report):
 def statistics(column: Column, weights: Floats) -> dict[str, Any]:
     """Counts are of rows. Means, deviations and the counts of labels are weighted."""
     missing = column.missing
-    found = {"name": column.name, "type": column.kind, "role": column.role}
+    found: dict[str, Any] = {"name": column.name, "type": column.kind, "role": column.role}
     found["missing"] = missing.sum()
+    codebook = column.field.codebook
+    if codebook.title or codebook.missing:
+        found |= {"title": codebook.title, "missing_codes": codebook.missing}
     if column.kind is Kind.TEXT:
         return found | {"distinct": len(column.values.drop_null().unique())}
     ranks, distinct = column.ranks()

@@ -1,20 +1,14 @@
 """Documents as plain text."""
 
-import re
 import textwrap
 from collections.abc import Iterable
 
 from rich.cells import cell_len
 
+from pukeko.core.display import printable
 from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph
 
 WIDTH = 100
-# Control characters could drive a terminal, and direction overrides could disguise a line.
-UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def as_text(blocks: Iterable[Block]) -> str:

@@ -7,7 +7,7 @@ from sklearn.base import clone
 
 from pukeko.core.declarations import COMPONENTS, Role
 from pukeko.core.errors import SpecError
-from pukeko.core.parameters import Parameter, parameter_named, parameters_of
+from pukeko.core.parameters import Parameter, checked_arguments
 from pukeko.core.registry import registry
 from pukeko.core.spec import Call, Chain, parse, written
 from pukeko.roles.component import Component
@@ -53,14 +53,10 @@ def _called(call: Call, roles: Sequence[Role]) -> Component:
     # A component of another role gets a better message than an unknown name does.
     entry = registry().get(call.name) or registry().find(call.name, roles)
     cls = entry.load()
-    params = {}
-    for name, value in call.params.items():
-        parameter = parameter_named(name, cls, entry.name)
-        if parameter.about.roles:
-            params[name] = parts_for(parameter, value, entry.name)
-        else:
-            params[name] = parameter.checked(value, entry.name)
-    for name, parameter in parameters_of(cls).items():
-        if not parameter.is_optional and name not in params:
-            raise SpecError(f"{entry.name} needs the parameter {name!r}: {parameter.takes}.")
-    return cls(**params)
+    return cls(**checked_arguments(Call(entry.name, call.params), cls, _argument))
+
+
+def _argument(parameter: Parameter, value: Any, owner: str) -> Any:
+    if parameter.about.roles:
+        return parts_for(parameter, value, owner)
+    return parameter.checked(value, owner)

@@ -45,7 +45,9 @@ class Classifier(ClassifierMixin, Learner):
 
     def _classify(self, table: Table) -> Prediction:
         """Override this instead of `_scores` to decide otherwise than by probability."""
-        scores = self._scores(table)
+        return self._decided(self._scores(table))
+
+    def _decided(self, scores: Floats) -> Prediction:
         corrected = scores if self.correction_ is None else shares(scores * self.correction_)
         return Prediction(scores, corrected)
 

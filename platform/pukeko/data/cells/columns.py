@@ -1,6 +1,7 @@
 """Typing all the columns of a sheet, and changing the type of one."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from pukeko.data.cells.drafts import Draft, draft, looks_like_key, settled
 from pukeko.data.column import Column, recoded
 from pukeko.data.labels import label_of, positions
 from pukeko.data.reading import Reading, Sheet
-from pukeko.data.schema import ColumnRole, Field, Kind
+from pukeko.data.schema import Codebook, ColumnRole, Field, Kind
 
 # Below this many cells, threads cost more than they save.
 PARALLEL_CELLS = 100_000
@@ -31,7 +32,8 @@ def typed_columns(
             if is_string(cells) and not sheet.typed:
                 found = draft(name, cells, wanted.get(name), roles.get(name))
             else:
-                found = settled(_declared(name, cells, wanted.get(name), roles.get(name)))
+                codebook = sheet.codebooks.get(name)
+                found = settled(_declared(name, cells, codebook, wanted.get(name), roles.get(name)))
         if len(found.readings) > 1 and roles.get(name) is ColumnRole.IGNORED:
             return settled(Column.text(name, cells)), []
         return found, notes
@@ -45,8 +47,8 @@ def typed_columns(
     return settle([found for found, _ in results], sheet.reading, precedent)
 
 
-def _declared(name: str, cells: Any, wanted: Field | None, role: ColumnRole | None) -> Column:
-    column = column_from(name, cells)
+def _declared(name: str, cells: Any, codebook: Codebook | None, wanted: Field | None, role: ColumnRole | None) -> Column:
+    column = column_from(name, cells).changed(codebook=codebook or Codebook())
     if wanted:
         return column if wanted.kind is Kind.TEXT else retyped(column, wanted.kind)
     if column.kind is Kind.TEXT:
@@ -70,10 +72,13 @@ def retyped(column: Column, kind: Kind) -> Column:
     elif kind.has_labels:
         codes, words = encoded(strings_of(column))
         changed = Column.gathered(name, codes, words.to_pylist())
+    elif kind is Kind.NUMERIC and all(isinstance(c, float) for c in column.field.codes or [""]):
+        changed = Column.numeric(name, np.array([*column.field.codes, np.nan])[column.values])
     else:
         found = draft(name, strings_of(column), Field(name, kind), None)
         [changed], _ = settle([found], Reading(), Reading())
-    return changed.changed(kind=kind, role=column.role)
+    codebook = replace(column.field.codebook, codes=())
+    return changed.changed(kind=kind, role=column.role, codebook=codebook)
 
 
 def relabelled(column: Column, field: Field) -> tuple[Column, dict[str, int]]:
@@ -81,6 +86,9 @@ def relabelled(column: Column, field: Field) -> tuple[Column, dict[str, int]]:
     if column.labels == field.labels:
         return column.described_by(field), {}
     lookup, codes = positions(column.labels, field.labels), column.values
+    if -1 in lookup and field.codebook.codes:
+        by_code = positions(column.labels, list(map(label_of, field.codes)))
+        lookup = [at if at >= 0 else other for at, other in zip(lookup, by_code)]
     unknown = {}
     if -1 in lookup:
         uses = np.bincount(codes + 1, minlength=len(lookup) + 1)[1:].tolist()
@@ -91,7 +99,10 @@ def relabelled(column: Column, field: Field) -> tuple[Column, dict[str, int]]:
 def in_given_order(column: Column, labels: tuple[str, ...]) -> Column:
     if len(set(labels)) < len(labels):
         raise DataError(f"The order given for {column.name!r} repeats a label.")
-    field = Field(column.name, Kind.ORDINAL, labels, declared=True)
+    code_of = dict(zip(column.labels, column.field.codebook.codes))
+    codes = tuple(code_of[label] for label in labels) if code_of.keys() >= set(labels) else ()
+    codebook = replace(column.field.codebook, codes=codes)
+    field = Field(column.name, Kind.ORDINAL, labels, declared=True, codebook=codebook)
     ordered, left_out = relabelled(retyped(column, Kind.ORDINAL), field)
     if left_out:
         raise DataError(f"The order given for {column.name!r} leaves out {listed(left_out)}.")

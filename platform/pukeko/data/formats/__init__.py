@@ -15,6 +15,7 @@ def pukeko_readers() -> list[Declaration]:
         _format("arff", "arff_reader:read", "Weka's format, dense or sparse.", ".arff"),
         _format("parquet", "columnar:read_parquet", "Apache Parquet.", ".parquet .pq"),
         _format("feather", "columnar:read_feather", "Feather, or Arrow IPC.", ".feather .arrow"),
+        _format("spss", "spss:read", "SPSS data, with its labels.", ".sav .zsav"),
     ]
 
 

@@ -1,11 +1,12 @@
 """The nodes that are about to be split, with their rows, and the step to their children."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pukeko.data.arrays import Flags, Floats, Ints, ratio, totals
+from pukeko.data.arrays import Flags, Floats, Ints, ratio
 from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.trees.counts import counts_of, weights_of
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.routing import Router
 from pukeko.toolkit.trees.runs import starts_of
@@ -30,6 +31,8 @@ class Frontier:
     rows: Ints
     labels: Ints
     weights: Floats
+    # A numeric target by row, less its centre. Empty for classes.
+    targets: Floats
     # For each column with many values, each node's entries in order of rank, as
     # rank << 32 | position within the node. `list_of_column` is -1 for other columns.
     sorted_lists: Ints
@@ -38,26 +41,37 @@ class Frontier:
     may_vary: Flags
 
     @classmethod
-    def root(cls, data: Ranked) -> "Frontier":
-        n_rows = len(data.labels)
+    def of(cls, data: Ranked, depth: int, counts: Floats, starts: Ints, rows: Ints) -> "Frontier":
+        rows = rows.astype(np.uint32)
         is_listed = (data.n_values + 1) << bits_for(data.n_classes) > HISTOGRAM_SIZE
-        lists = np.empty((is_listed.sum(), n_rows), np.uint64)
+        lists = np.empty((is_listed.sum(), len(rows)), np.uint64)
         for sorted_list, column in zip(lists, np.flatnonzero(is_listed)):
-            ranks = data.ranks[column]
-            _sort_by_rank(ranks, starts_of(np.bincount(ranks)), sorted_list)
-        weights = data.table.weights.copy()
+            ranks = data.ranks[column].take(rows)
+            _sort_by_rank(ranks, starts_of(np.bincount(ranks)), starts, sorted_list)
         return cls(
             data,
-            depth=0,
-            counts=np.bincount(data.labels, weights, data.n_classes)[None, :],
-            starts=np.array([0, n_rows]),
-            rows=np.arange(n_rows, dtype=np.uint32),
-            labels=data.labels,
-            weights=weights,
-            sorted_lists=lists,
+            depth,
+            counts,
+            starts,
+            rows,
+            data.labels.take(rows),
+            data.table.weights.take(rows),
+            data.targets,
+            lists,
             list_of_column=np.where(is_listed, np.cumsum(is_listed) - 1, -1),
-            may_vary=np.ones((len(data.ranks), 1), np.bool_),
+            may_vary=np.ones((len(data.ranks), len(counts)), np.bool_),
         )
+
+    @classmethod
+    def root(cls, data: Ranked) -> "Frontier":
+        n_rows = len(data.labels)
+        counts = counts_of(data.table, data.centre, np.zeros(n_rows, np.intp), 1)
+        return cls.of(data, 0, counts, np.array([0, n_rows]), np.arange(n_rows))
+
+    def limited_to(self, column: int) -> "Frontier":
+        only = np.zeros_like(self.may_vary)
+        only[column] = True
+        return replace(self, may_vary=only)
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -66,26 +80,49 @@ class Frontier:
 class Division:
     """A frontier's rows, shared out among the children that some splits make."""
 
-    def __init__(self, frontier: Frontier, splits: Splits) -> None:
+    def __init__(self, frontier: Frontier, splits: Splits, draft: "Division | None" = None) -> None:
+        """Rows that a `draft` with the same own tests has sent to a child are not asked again."""
         n = len(frontier)
-        self.frontier = frontier
+        self.frontier, self.splits = frontier, splits
         self.first_children = starts_of(splits.n_branches)
-        n_bins = n + self.first_children[-1]
+        self.parents = parents = np.repeat(np.arange(n), splits.n_branches)
+        n_bins = n + len(parents)
         # An entry's bin is n + its child, or its own node if it is to be spread.
-        self._bins = np.repeat(np.arange(n, dtype=np.uint32), np.diff(frontier.starts))
+        if draft is None:
+            self._bins = np.repeat(np.arange(n, dtype=np.uint32), np.diff(frontier.starts))
+        else:
+            is_kept = splits.n_branches[draft.parents] > 0
+            bins = np.where(is_kept, n + np.cumsum(is_kept) - 1, draft.parents)
+            self._bins = np.append(np.arange(n), bins).astype(np.uint32).take(draft._bins)
         router = Router(splits, self.first_children + n, n_bins)
         router.descend(frontier.data.matrix, frontier.rows, self._bins)
         self._sizes = np.zeros(n_bins, np.int64)
         self._places = np.empty(len(self._bins), np.uint32)
         counts = np.zeros((n_bins, frontier.counts.shape[1]))
-        _count(self._bins, frontier.labels, frontier.weights, counts, self._sizes, self._places)
-        self._parents = parents = np.repeat(np.arange(n), splits.n_branches)
-        known = totals(counts[n:])
+        entries = frontier.rows, frontier.labels, frontier.weights, frontier.targets
+        _count(self._bins, *entries, counts, self._sizes, self._places)
+        # Both have shape (children, classes): without the rows that are spread, and with them.
+        self.known_counts: Floats = counts[n:]
+        known = weights_of(self.known_counts, frontier.data.centre)
         self._shares = ratio(known, np.bincount(parents, known, n)[parents])
         self._shares[self._shares <= LEAST_SHARE] = 0
         self._n_entries = self._sizes[n:] + self._sizes[parents] * (self._shares > 0)
-        # Shape (children, classes).
         self.counts: Floats = counts[n:] + counts[parents] * self._shares[:, None]
+
+    def by_branch(self) -> Frontier:
+        """The frontier with each row's branch, 0 or 1, as its class. Other rows weigh nothing."""
+        old, n = self.frontier, len(self.frontier)
+        branches = np.arange(len(self.parents)) - self.first_children[self.parents]
+        counts = np.zeros((n, 2))
+        counts[self.parents, branches] = weights_of(self.known_counts, old.data.centre)
+        return replace(
+            old,
+            counts=counts,
+            labels=np.append(np.zeros(n), branches).astype(np.uint32).take(self._bins),
+            weights=old.weights * (self._bins >= n),
+            targets=np.empty(0),
+            may_vary=old.may_vary.copy(),
+        )
 
     def batches(self, wanted: Flags) -> list[Ints]:
         """Number the wanted children, in batches whose frontiers fit in memory."""
@@ -117,27 +154,47 @@ class Division:
             rows[:-1],
             labels[:-1],
             weights[:-1],
+            old.targets,
             lists,
             old.list_of_column,
-            old.may_vary.take(self._parents[children], axis=1),
+            old.may_vary.take(self.parents[children], axis=1),
         )
 
 
 @kernel
-def _sort_by_rank(ranks: Ints, cursors: Ints, sorted_list: Ints) -> None:
-    for row in range(len(ranks)):
-        rank = ranks[row]
-        sorted_list[cursors[rank]] = np.uint64(rank) << np.uint64(32) | np.uint64(row)
+def _sort_by_rank(ranks: Ints, cursors: Ints, starts: Ints, sorted_list: Ints) -> None:
+    u = np.uint64
+    by_rank = sorted_list if len(starts) == 2 else np.empty_like(sorted_list)
+    for entry in range(len(ranks)):
+        rank = ranks[entry]
+        by_rank[cursors[rank]] = u(rank) << u(32) | u(entry)
         cursors[rank] += 1
+    if len(starts) > 2:
+        cursors = starts.copy()
+        for item in by_rank:
+            node = np.searchsorted(starts, np.int64(item & u(0xFFFFFFFF)), side="right") - 1
+            sorted_list[cursors[node]] = item - u(starts[node])
+            cursors[node] += 1
 
 
 @kernel
 def _count(
-    bins: Ints, labels: Ints, weights: Floats, counts: Floats, sizes: Ints, places: Ints
+    bins: Ints,
+    rows: Ints,
+    labels: Ints,
+    weights: Floats,
+    targets: Floats,
+    counts: Floats,
+    sizes: Ints,
+    places: Ints,
 ) -> None:
     for entry in range(len(bins)):
         own = bins[entry]
         counts[own, labels[entry]] += weights[entry]
+        if len(targets):
+            target = targets[rows[entry]]
+            counts[own, 1] += weights[entry] * target
+            counts[own, 2] += weights[entry] * target * target
         places[entry] = sizes[own]
         sizes[own] += 1
 

@@ -1,17 +1,16 @@
 """Growing a tree a level at a time. An algorithm supplies only its choice of splits."""
 
+import math
 from typing import Protocol
 
 import numpy as np
 
 from pukeko.core.monitor import progress
-from pukeko.data.arrays import Floats, Ints, row_maxima, totals
+from pukeko.data.arrays import Floats, Ints
+from pukeko.toolkit.trees.counts import TOLERANCE, are_pure, weights_of
 from pukeko.toolkit.trees.frontier import Division, Frontier
 from pukeko.toolkit.trees.splits import Splits, Stop
 from pukeko.toolkit.trees.tree import Tree
-
-# Weights are sums of fractions, so those this close are equal.
-TOLERANCE = 1e-6
 
 
 class Splitter(Protocol):
@@ -19,53 +18,76 @@ class Splitter(Protocol):
     # The least weight of a node that may be split.
     min_parent: float
 
-    def split(self, frontier: Frontier) -> Splits: ...
+    def divide(self, frontier: Frontier) -> Division: ...
 
 
 def grow(root: Frontier, splitter: Splitter) -> Tree:
-    counts, stops = [root.counts], [_stops(root.counts, root.depth, splitter)]
-    # For each frontier that was split: its nodes, their splits and their first children.
-    grown: list[tuple[Ints, Splits, Ints]] = []
-    # Batches of children that are still to be split, with the number of the first child.
-    pending: list[tuple[Division, Ints, int]] = []
-
-    def split(nodes: Ints, frontier: Frontier) -> None:
-        n_nodes = sum(map(len, stops))
-        splits = splitter.split(frontier)
-        division = Division(frontier, splits)
-        grown.append((nodes, splits, n_nodes + division.first_children[:-1]))
-        counts.append(division.counts)
-        stops.append(_stops(division.counts, frontier.depth + 1, splitter))
-        is_open = stops[-1] == Stop.NOT
-        pending.extend((division, batch, n_nodes) for batch in division.batches(is_open))
-        advance(frontier.counts.sum() - division.counts[is_open].sum())
-
-    with progress("Growing the tree", float(root.counts.sum())) as advance:
-        if stops[0][0] == Stop.NOT:
-            split(np.zeros(1, np.int64), root)
-        while pending:
-            division, children, first = pending.pop()
-            split(first + children, division.frontier_of(children))
-    return _assembled(np.concatenate(counts), np.concatenate(stops), grown)
+    tree = sapling(root, splitter)
+    if tree.splits.stops[0] != Stop.BY_HAND:
+        return tree
+    growth = Growth(tree, splitter)
+    growth.attach(np.zeros(1, np.int64), splitter.divide(root))
+    return growth.finished()
 
 
-def _stops(counts: Floats, depth: int, splitter: Splitter) -> Ints:
-    """Say which nodes are leaves whatever their columns hold."""
-    weights = totals(counts)
-    stops = np.full(len(counts), Stop.NOT, np.int8)
-    if splitter.max_depth is not None and depth >= splitter.max_depth:
-        stops[:] = Stop.DEPTH
-    stops[weights < splitter.min_parent - TOLERANCE] = Stop.SMALL_NODE
-    stops[weights - row_maxima(counts) < TOLERANCE] = Stop.PURE
+def sapling(root: Frontier, splitter: Splitter) -> Tree:
+    """A tree of the root alone."""
+    stops = stops_of(root.counts, root.data.centre, root.depth, splitter)
+    return Tree(Splits.leaves(stops), root.counts, root.data.centre)
+
+
+def stops_of(counts: Floats, centre: float | None, depths: Ints | int, rules: Splitter) -> Ints:
+    """Say which nodes are leaves whatever their columns hold. The rest wait to be split."""
+    weights = weights_of(counts, centre)
+    stops = np.full(len(counts), Stop.BY_HAND, np.int8)
+    if rules.max_depth is not None:
+        stops[np.broadcast_to(depths, len(counts)) >= rules.max_depth] = Stop.DEPTH
+    stops[weights < rules.min_parent - TOLERANCE] = Stop.SMALL_NODE
+    stops[are_pure(counts, centre)] = Stop.PURE
     stops[weights <= 0] = Stop.EMPTY
     return stops
 
 
-def _assembled(counts: Floats, stops: Ints, grown: list[tuple[Ints, Splits, Ints]]) -> Tree:
-    splits = Splits.joined([Splits.leaves(stops), *(splits for _, splits, _ in grown)])
-    source, first_children = np.arange(len(stops)), np.zeros(len(stops), np.int64)
-    offset = len(stops)
-    for nodes, _, firsts in grown:
-        source[nodes], first_children[nodes] = offset + np.arange(len(nodes)), firsts
-        offset += len(nodes)
-    return Tree.linked(splits.take(source), first_children, counts)
+class Growth:
+    """Nodes that are being added to a tree. They are numbered on from its own."""
+
+    def __init__(self, tree: Tree, splitter: Splitter) -> None:
+        self._tree, self._splitter = tree, splitter
+        self._counts, self._stops = [tree.counts], [tree.splits.stops]
+        # For each frontier that was split: its nodes, their splits and their first children.
+        self._grown: list[tuple[Ints, Splits, Ints]] = []
+        # Batches of children still to be split, the first child's number, and the levels left.
+        self._pending: list[tuple[Division, Ints, int, float]] = []
+
+    def attach(self, nodes: Ints, division: Division, levels: float = math.inf) -> float:
+        """Give nodes these children, to grow on within `levels`. Return the weight still open."""
+        first, centre = sum(map(len, self._stops)), self._tree.centre
+        stops = stops_of(division.counts, centre, division.frontier.depth + 1, self._splitter)
+        self._grown.append((nodes, division.splits, first + division.first_children[:-1]))
+        self._counts.append(division.counts)
+        self._stops.append(stops)
+        is_open = (stops == Stop.BY_HAND) & (levels > 1)
+        self._pending += [(division, b, first, levels - 1) for b in division.batches(is_open)]
+        return float(weights_of(division.counts, centre)[is_open].sum())
+
+    def finished(self) -> Tree:
+        with progress("Growing the tree", float(self._tree.weights[0])) as advance:
+            while self._pending:
+                division, children, first, levels = self._pending.pop()
+                frontier = division.frontier_of(children)
+                del division
+                still_open = self.attach(first + children, self._splitter.divide(frontier), levels)
+                advance(frontier.weights.sum() - still_open)
+        return self._assembled()
+
+    def _assembled(self) -> Tree:
+        tree, stops = self._tree, np.concatenate(self._stops)
+        parts = [tree.splits, Splits.leaves(stops[len(tree) :]), *(part for _, part, _ in self._grown)]
+        source, first_children = np.arange(len(stops)), np.zeros(len(stops), np.int64)
+        first_children[: len(tree)] = tree.first_children[:-1]
+        offset = len(stops)
+        for nodes, _, firsts in self._grown:
+            source[nodes], first_children[nodes] = offset + np.arange(len(nodes)), firsts
+            offset += len(nodes)
+        splits = Splits.joined(parts).take(source)
+        return tree.relinked(splits, first_children, np.concatenate(self._counts))

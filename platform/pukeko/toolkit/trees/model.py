@@ -1,15 +1,21 @@
-"""The base of every tree plugin: all that follows from having a tree."""
+"""The bases of every tree plugin: all that follows from having a tree."""
 
 from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from pukeko.core.errors import counted
+from pukeko.core.display import figure
 from pukeko.core.monitor import check_cancelled
-from pukeko.data.arrays import Floats, first_largest, shares
+from pukeko.data.arrays import Floats, shares
 from pukeko.data.table import Table
-from pukeko.roles.classifier import Classifier
+from pukeko.roles.classifier import Classifier, Prediction
+from pukeko.roles.learner import Learner
+from pukeko.roles.regressor import Regressor
+from pukeko.toolkit.trees.conditions import Wording
+from pukeko.toolkit.trees.counts import Impurity, means_of
 from pukeko.toolkit.trees.outline import outline
+from pukeko.toolkit.trees.ranked import N_MOMENTS
 from pukeko.toolkit.trees.tree import Tree
 
 # Rows are scored in blocks of about this many cells, which stay in the processor's cache.
@@ -17,22 +23,34 @@ BLOCK_CELLS = 2**17
 SUMMARY_NODES = 200
 
 
-class TreeClassifier(Classifier):
+class TreeModel(Learner):
     """Implement `_grow`."""
 
     tree_: Tree
-    # Shape (nodes, classes): what each node predicts.
+    # Shape (nodes, classes), or (nodes, 1) for a numeric target: what each node predicts.
     node_scores_: Floats
+    # The tested columns, by position, that had missing values in training.
+    incomplete_: list[int]
 
     def _grow(self, table: Table) -> Tree:
         raise NotImplementedError
 
     def _node_scores(self, tree: Tree) -> Floats:
-        return shares(tree.counts)
+        raise NotImplementedError
+
+    def _endings(self) -> list[str]:
+        """What the summary says of each node as a leaf."""
+        raise NotImplementedError
 
     def _fit(self, table: Table) -> None:
-        self.tree_ = self._grow(table)
-        self.node_scores_ = self.tree_.inherited(self._node_scores(self.tree_))
+        self.adopt(self._grow(table), table)
+
+    def adopt(self, tree: Tree, table: Table) -> None:
+        """Take on a tree that was grown on `table`."""
+        self.tree_ = tree
+        self.node_scores_ = tree.inherited(self._node_scores(tree))
+        tested = tree.columns_tested.tolist()
+        self.incomplete_ = [column for column in tested if table.inputs[column].missing.any()]
 
     def _scores(self, table: Table) -> Floats:
         scores = np.empty((len(table), self.node_scores_.shape[1]))
@@ -40,35 +58,86 @@ class TreeClassifier(Classifier):
             scores[rows] = self.tree_.blend(matrix, self.node_scores_)
         return scores
 
+    def wording(self) -> Wording:
+        return Wording(self.tree_, self.schema_.inputs, self.incomplete_)
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each input's share of the fall in impurity. A surrogate counts by its association."""
+        self._check_fitted()
+        tree, tests = self.tree_, self.tree_.splits.tests
+        impurity = Impurity.of(tree.counts[0], tree.centre)
+        falls = impurity.improvements(tree.counts[1:], tree.parents[1:], len(tree))
+        associations = np.nan_to_num(tests.figures.get("association", 1.0), nan=1.0)
+        credits = np.repeat(falls, tree.splits.n_tests) * associations
+        return shares(np.bincount(tests.columns, credits, len(self.schema_.inputs)))
+
     def _columns_read(self) -> Collection[str]:
         return [self.schema_.inputs[column].name for column in self.tree_.columns_tested]
 
     def _summary(self) -> list[str]:
-        tree, classes = self.tree_, self.schema_.classes
-        decisions = first_largest(self.node_scores_)
+        tree, endings = self.tree_, self._endings()
         sizes = tree.summed_up(np.ones(len(tree)))
 
         def ending(node: int) -> str:
-            weight = tree.weights[node]
-            wrong = round(weight - tree.counts[node, decisions[node]], 2)
-            text = f": {classes[decisions[node]]} ({round(weight, 2):.12g}"
-            text += f"/{wrong:.12g})" if wrong > 0 else ")"
-            return text if tree.is_leaf[node] else f"{text}, and {sizes[node]:,.0f} leaves below"
+            below = "" if tree.is_leaf[node] else f", and {sizes[node]:,.0f} leaves below"
+            return f": {endings[node]}{below}"
 
         shown = max(1, sum(level.stop <= SUMMARY_NODES for level in tree.levels) - 1)
-        n_leaves = int(tree.is_leaf.sum())
+        leaves = "1 leaf" if sizes[0] == 1 else f"{sizes[0]:,.0f} leaves"
+        key = "(rows/wrong)" if tree.centre is None else "its mean and (rows)"
         return [
-            *outline(tree, self.schema_.inputs, ending, shown),
+            *outline(self.wording(), ending, shown),
             "",
-            f"{n_leaves:,} {'leaf' if n_leaves == 1 else 'leaves'}, {counted(len(tree), 'node')}, "
-            f"depth {tree.depth}. Each leaf shows (rows/wrong) in training.",
+            f"{leaves}, {counted(len(tree), 'node')}, depth {tree.depth}. "
+            f"Each leaf shows {key} in training.",
         ]
 
     def _check_state(self) -> None:
-        shape = len(self.tree_), len(self.schema_.classes)
-        sound = self.tree_.is_sound(len(self.schema_.inputs))
-        if not sound or not self.tree_.counts.shape == self.node_scores_.shape == shape:
+        tree, n_classes = self.tree_, len(self.schema_.classes)
+        if not (
+            tree.is_sound(len(self.schema_.inputs))
+            and (tree.centre is None) == bool(n_classes)
+            and tree.counts.shape == (len(tree), n_classes or N_MOMENTS)
+            and self.node_scores_.shape == (len(tree), n_classes or 1)
+        ):
             raise ValueError("the tree does not hold together")
+
+
+class TreeClassifier(TreeModel, Classifier):
+    def _node_scores(self, tree: Tree) -> Floats:
+        return shares(tree.counts)
+
+    def node_predictions(self) -> Prediction:
+        return self._decided(self.node_scores_)
+
+    def _endings(self) -> list[str]:
+        tree, decisions = self.tree_, self.node_predictions().decisions
+        wrong = (tree.weights - tree.counts[np.arange(len(tree)), decisions]).round(2)
+        return [
+            f"{self.schema_.classes[decision]} ({weight:.12g}{f'/{errors:.12g}' * (errors > 0)})"
+            for decision, weight, errors in zip(decisions, tree.weights.round(2), wrong.tolist())
+        ]
+
+
+class TreeRegressor(TreeModel, Regressor):
+    # The mean fourth power of the training errors, which the risk's standard error needs.
+    fourth_moment_: float
+
+    def _node_scores(self, tree: Tree) -> Floats:
+        return means_of(tree.counts, tree.centre or 0.0)[:, None]
+
+    def adopt(self, tree: Tree, table: Table) -> None:
+        super().adopt(tree, table)
+        squares = (table.y - self._estimates(table)) ** 2
+        self.fourth_moment_ = float(np.average(squares**2, weights=table.weights))
+
+    def _estimates(self, table: Table) -> Floats:
+        return self._scores(table)[:, 0]
+
+    def _endings(self) -> list[str]:
+        means, weights = self.node_scores_[:, 0], self.tree_.weights.round(2)
+        return [f"{figure(mean)} ({weight:.12g})" for mean, weight in zip(means, weights)]
 
 
 def blocks(table: Table, tree: Tree) -> Iterator[tuple[slice, Floats]]:

@@ -10,6 +10,7 @@ from pukeko.toolkit.trees.runs import spans, starts_of
 from pukeko.toolkit.trees.splits import Tests
 
 MISSING_RANK = 0
+N_MOMENTS = 3
 
 
 class Ranked:
@@ -34,20 +35,47 @@ class Ranked:
         # The value of a rank is `values[offsets[column] + rank]`.
         self.values: Floats = np.concatenate([*found, []])
         self.offsets = starts_of(self.n_values + 1)
-        self.labels = table.y.astype(np.uint32)
-        self.n_classes = len(table.classes)
+        # Rows are counted by class, or for a numeric target in three sums: see `Tree.counts`.
+        self.centre = None if table.classes else _median(table.y, table.weights)
+        self.labels = (table.y if table.classes else np.zeros(len(table))).astype(np.uint32)
+        self.targets = np.empty(0) if self.centre is None else table.y - self.centre
+        self.n_classes = len(table.classes) or N_MOMENTS
+
+    def band(self, column: int, n_bands: int) -> None:
+        """Give one rank to each quantile band of a column. Its value is the band's highest."""
+        ranks, values = self.ranks[column], self.values_of(column)
+        if len(values) <= n_bands:
+            return
+        weights = np.bincount(ranks, self.table.weights)[1:]
+        middle_ranks = np.cumsum(weights) - weights / 2 + 0.5
+        bands = np.floor(n_bands * middle_ranks / (weights.sum() + 1))
+        is_highest = np.append(np.diff(bands) > 0, True)
+        renumbered = np.append(MISSING_RANK, 1 + np.cumsum(is_highest) - is_highest)
+        ranks[:] = renumbered.astype(np.uint32)[ranks]
+        self.n_values[column] = is_highest.sum()
+        self.values_of(column)[:] = values[is_highest]
 
     def value_of(self, columns: Ints, ranks: Ints) -> Floats:
         return self.values[self.offsets[columns] + ranks]
 
     def values_of(self, column: int) -> Floats:
-        return self.values[self.offsets[column] + 1 : self.offsets[column + 1]]
+        return self.values[self.offsets[column] + 1 :][: self.n_values[column]]
+
+    def midpoints(self, columns: Ints, below: Ints, above: Ints) -> Floats:
+        """Halfway between two ranks' values, rounded as it will be printed."""
+        low, high = self.value_of(columns, below), self.value_of(columns, above)
+        middles = np.array([float(f"{middle:.15g}") for middle in (low / 2 + high / 2).tolist()])
+        return np.where((low <= middles) & (middles < high), middles, low)
 
     def branch_per_label(self, columns: Ints, figures: dict[str, Floats]) -> Tests:
         sizes = self.n_values[columns]
         keys = self.values[spans(self.offsets[columns] + 1, sizes)]
         branches = spans(np.zeros(len(columns), np.int64), sizes)
         return Tests(columns, np.ones(len(columns), np.bool_), sizes, keys, branches, figures)
+
+
+def _median(values: Floats, weights: Floats) -> float:
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
 
 
 @kernel

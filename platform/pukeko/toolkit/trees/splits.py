@@ -25,6 +25,24 @@ class Stop(IntEnum):
     SMALL_NODE = 4
     NO_SPLIT = 5
     PRUNED = 6
+    SMALL_IMPROVEMENT = 7
+    NOT_SIGNIFICANT = 8
+    BY_HAND = 9
+
+    @property
+    def reason(self) -> str:
+        return (
+            "",
+            "the target is the same in all its rows",
+            "no training row reached it",
+            "it is at max_depth",
+            "it has too few rows to split",
+            "no column gives a split with enough rows in its branches and any gain",
+            "its branch was pruned",
+            "the best split is below min_improvement",
+            "the best split is not significant",
+            "it was left so by hand",
+        )[self]
 
 
 @storable("tree_tests")
@@ -43,7 +61,7 @@ class Tests:
     sizes: Ints
     keys: Floats
     branches: Ints
-    # The algorithm's figures for each test, by name. The first is its criterion.
+    # The algorithm's figures for each test, by name. The first that a test has is its criterion.
     figures: dict[str, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -60,6 +78,10 @@ class Tests:
     @functools.cached_property
     def starts(self) -> Ints:
         return starts_of(self.sizes)
+
+    def figures_of(self, test: int) -> dict[str, float]:
+        figures = {name: float(values[test]) for name, values in self.figures.items()}
+        return {name: value for name, value in figures.items() if not np.isnan(value)}
 
     def take(self, tests: Ints) -> "Tests":
         slots = spans(self.starts[tests], self.sizes[tests])
@@ -104,16 +126,19 @@ class Splits:
         return cls(zeros, zeros, zeros + SPREAD, stops, Tests.thresholds(nothing, nothing, {}))
 
     @classmethod
-    def of(cls, n_nodes: int, nodes: Ints, tests: Tests) -> "Splits":
+    def of(cls, n_nodes: int, nodes: Ints, tests: Tests, fallbacks: Ints | None = None) -> "Splits":
         """Give each test to one of `nodes`, in order of precedence. Other nodes stay leaves."""
+        fallbacks = np.full(n_nodes, SPREAD) if fallbacks is None else fallbacks
         tests = tests.take(np.argsort(nodes, kind="stable"))
         n_tests = np.bincount(nodes, minlength=n_nodes)
         n_branches = np.zeros(n_nodes, np.int32)
         if len(nodes):
             highest = np.maximum.reduceat(tests.branches, tests.starts[:-1])
             n_branches[n_tests > 0] = highest[starts_of(n_tests)[:-1][n_tests > 0]] + 1
+        # Missing values may have a branch to themselves.
+        n_branches = np.maximum(n_branches, fallbacks + 1) * (n_tests > 0)
         stops = np.where(n_tests > 0, Stop.NOT, Stop.NO_SPLIT)
-        return cls(n_branches, n_tests, np.full(n_nodes, SPREAD), stops, tests)
+        return cls(n_branches, n_tests, fallbacks, stops, tests)
 
     def __len__(self) -> int:
         return len(self.stops)
@@ -126,6 +151,17 @@ class Splits:
         """Pick, from something known of every test, the entry for each node's own."""
         own = np.where(self.n_tests > 0, self.first_tests[:-1], len(by_test))
         return np.append(by_test, np.array(for_leaves, by_test.dtype))[own]
+
+    def own_figures(self, name: str) -> Floats:
+        """One figure of each node's own test; NaN where it has none."""
+        unknown = np.full(len(self.tests.columns), np.nan)
+        return self.of_own_test(self.tests.figures.get(name, unknown), np.nan)
+
+    def with_surrogates(self, nodes: Ints, surrogates: Tests) -> "Splits":
+        """Add tests after those that `nodes` have."""
+        owners = np.append(np.repeat(np.arange(len(self)), self.n_tests), nodes)
+        tests = Tests.joined([self.tests, surrogates]).take(np.argsort(owners, kind="stable"))
+        return replace(self, n_tests=np.bincount(owners, minlength=len(self)), tests=tests)
 
     def take(self, nodes: Ints) -> "Splits":
         tests = self.tests.take(spans(self.first_tests[nodes], self.n_tests[nodes]))
@@ -140,6 +176,8 @@ class Splits:
     def stopped(self, chosen: Flags, why: Stop) -> "Splits":
         """Make leaves of the chosen nodes that have a split."""
         chosen = chosen & (self.n_branches > 0)
+        if not chosen.any():
+            return self
         return replace(
             self,
             n_branches=np.where(chosen, 0, self.n_branches),

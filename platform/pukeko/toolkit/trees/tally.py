@@ -30,6 +30,7 @@ class Cells(NamedTuple):
     """For each of some (column, node) pairs, a run of (rank, class, weight) in order of rank.
 
     Missing values have rank 0, so they come first. A rank and class may appear more than once.
+    For a numeric target the "classes" are the three sums of `Tree.counts`.
     """
 
     columns: Ints
@@ -51,7 +52,8 @@ def tally(frontier: "Frontier", wanted: Flags | None = None) -> Iterator[Cells]:
     """
     data = frontier.data
     pairs = np.flatnonzero(frontier.may_vary if wanted is None else wanted)
-    room = BATCH + int(np.diff(frontier.starts).max())
+    n_classes = frontier.counts.shape[1]
+    room = BATCH + int(np.diff(frontier.starts).max()) * (n_classes if len(frontier.targets) else 1)
     runs = np.empty((3, min(len(pairs), BATCH) + 1), np.int64)
     ranks, labels, weights = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room)
     while len(pairs):
@@ -61,11 +63,12 @@ def tally(frontier: "Frontier", wanted: Flags | None = None) -> Iterator[Cells]:
             frontier.may_vary,
             data.ranks,
             data.n_values,
-            bits_for(data.n_classes),
+            bits_for(n_classes),
             frontier.starts,
             frontier.rows,
             frontier.labels,
             frontier.weights,
+            frontier.targets,
             frontier.list_of_column,
             frontier.sorted_lists,
             runs,
@@ -88,6 +91,7 @@ def _tally(
     rows: Ints,
     labels: Ints,
     weights: Floats,
+    targets: Floats,
     list_of_column: Ints,
     sorted_lists: Ints,
     runs: Ints,
@@ -113,7 +117,16 @@ def _tally(
         runs[0, n_pairs], runs[1, n_pairs], runs[2, n_pairs] = column, node, n_cells
         start, end = u(starts[node]), u(starts[node + 1])
         size = u((n_values[column] + 1) << class_bits)
-        if list_of_column[column] >= 0:
+        if list_of_column[column] >= 0 and len(targets):
+            for item in sorted_lists[list_of_column[column], start:end]:
+                entry = start + (item & u(0xFFFFFFFF))
+                weight = weights[entry]
+                for power in range(3):
+                    cell_ranks[n_cells], cell_labels[n_cells] = item >> u(32), power
+                    cell_weights[n_cells] = weight
+                    weight *= targets[rows[entry]]
+                    n_cells += u(1)
+        elif list_of_column[column] >= 0:
             which = u(list_of_column[column])
             for at in range(start, end):
                 item = sorted_lists[which, at]
@@ -122,7 +135,7 @@ def _tally(
                 cell_labels[n_cells] = labels[entry]
                 cell_weights[n_cells] = weights[entry]
                 n_cells += u(1)
-        elif end - start > u(2) * size:
+        elif end - start > u(2) * size and not len(targets):
             # An addition waits for the last one to the same place, so four lanes take turns.
             own_ranks, entry = all_ranks[u(column)], start
             while entry + u(4) <= end:
@@ -146,6 +159,11 @@ def _tally(
                 histogram[cell] += weights[entry]
                 words[cell >> u(6)] |= u(1) << (cell & u(63))
                 marked |= u(1) << (cell >> u(6))
+                if len(targets):
+                    target = targets[rows[entry]]
+                    histogram[cell + u(1)] += weights[entry] * target
+                    histogram[cell + u(2)] += weights[entry] * target * target
+                    words[cell >> u(6)] |= u(6) << (cell & u(63))
             while marked:
                 word = u(trailing_zeros(marked))
                 cell = word << u(6) | u(trailing_zeros(words[word]))
@@ -156,7 +174,8 @@ def _tally(
                 cell_weights[n_cells] = histogram[cell]
                 n_cells += u(1)
                 histogram[cell] = 0
-        may_vary[column, node] = cell_ranks[first_cell] != cell_ranks[n_cells - u(1)]
+        if n_cells > first_cell:
+            may_vary[column, node] = cell_ranks[first_cell] != cell_ranks[n_cells - u(1)]
         n_pairs += 1
     runs[2, n_pairs] = n_cells
     return n_pairs

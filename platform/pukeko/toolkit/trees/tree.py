@@ -3,15 +3,19 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
+from pukeko.core.errors import SpecError
 from pukeko.core.monitor import check_cancelled
 from pukeko.core.storable import storable
-from pukeko.data.arrays import Array, Floats, Ints, ratio, totals
+from pukeko.data.arrays import Array, Flags, Floats, Ints, ratio
+from pukeko.toolkit.trees.counts import weights_of
 from pukeko.toolkit.trees.routing import Router
 from pukeko.toolkit.trees.runs import spans, starts_of
-from pukeko.toolkit.trees.splits import Splits
+from pukeko.toolkit.trees.splits import Splits, Stop
 
 # The most rows, or fractions of rows, that are on their way down at once.
 MAX_IN_FLIGHT = 2**18
@@ -32,17 +36,22 @@ class Tree:
     """Nodes are numbered level by level from the root, 0, so siblings are adjacent."""
 
     splits: Splits
-    # Shape (nodes, classes): the training weight of each class.
+    # Shape (nodes, classes): the training weight of each class. For a numeric target, three
+    # sums instead: the weight, and the weighted target and its square, taken about `centre`.
     counts: Floats
+    centre: float | None = None
 
-    @classmethod
-    def linked(cls, splits: Splits, first_children: Ints, counts: Floats) -> "Tree":
-        """Renumber the nodes that can be reached from node 0, and drop the rest."""
+    def relinked(self, splits: Splits, first_children: Ints, counts: Floats) -> "Tree":
+        """A tree of those of some nodes that can be reached from node 0, numbered afresh."""
         levels: list[Ints] = [np.zeros(1, np.int64)]
         while len(levels[-1]):
             levels.append(spans(first_children[levels[-1]], splits.n_branches[levels[-1]]))
         order = np.concatenate(levels)
-        return cls(splits.take(order), counts[order])
+        return Tree(splits.take(order), counts[order], self.centre)
+
+    def cut(self, chosen: Flags, why: Stop) -> "Tree":
+        """Make leaves of the chosen nodes."""
+        return self.relinked(self.splits.stopped(chosen, why), self.first_children, self.counts)
 
     def __len__(self) -> int:
         return len(self.splits)
@@ -58,7 +67,7 @@ class Tree:
 
     @functools.cached_property
     def weights(self) -> Floats:
-        return totals(self.counts)
+        return weights_of(self.counts, self.centre)
 
     @functools.cached_property
     def is_leaf(self) -> Array:
@@ -74,6 +83,46 @@ class Tree:
     @property
     def depth(self) -> int:
         return len(self.levels) - 1
+
+    @functools.cached_property
+    def depths(self) -> Ints:
+        return np.repeat(np.arange(len(self.levels)), [s.stop - s.start for s in self.levels])
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root to this one."""
+        nodes = [node]
+        while nodes[-1]:
+            nodes.append(int(self.parents[nodes[-1]]))
+        return nodes[::-1]
+
+    def branch_of(self, node: int) -> int:
+        """Which of its parent's branches a node is."""
+        return int(node - self.first_children[self.parents[node]])
+
+    def ancestors_among(self, nodes: Ints) -> Ints:
+        """For every node, the position in `nodes` of itself or of its ancestor; else -1."""
+        found = np.full(len(self), -1)
+        found[nodes] = np.arange(len(nodes))
+        for level in self.levels[1:]:
+            above = found[self.parents[level]]
+            found[level] = np.where(above >= 0, above, found[level])
+        return found
+
+    def checked_node(self, node: Any) -> int:
+        """Take a node's number, or the list of branches that leads to it from the root."""
+        if not isinstance(node, list | tuple):
+            if not isinstance(node, Integral) or not 0 <= int(node) < len(self):
+                raise SpecError(f"There is no node {node}. The tree has 0 to {len(self) - 1}.")
+            return int(node)
+        found = 0
+        for branch in node:
+            if branch not in range(self.splits.n_branches[found]):
+                raise SpecError(
+                    f"There is no node {list(node)}: node {found} has no branch {branch}. "
+                    "Grow or split that node first."
+                )
+            found = self.children(found)[branch]
+        return found
 
     @functools.cached_property
     def spread_shares(self) -> Floats:

@@ -1,0 +1,48 @@
+"""What exporters of trees to other languages share."""
+
+from collections.abc import Sequence
+
+from pukeko.core.declarations import Role
+from pukeko.core.errors import CapabilityError, SpecError, suggestion
+from pukeko.data.labels import unused_name
+from pukeko.roles.learner import Learner
+from pukeko.toolkit.trees.splits import SPREAD
+from pukeko.toolkit.trees.view import TreeView
+
+MODES = ("assign", "select")
+
+
+class ExportedTree(TreeView):
+    """A tree on the raw columns, and the nodes whose rows are to be selected, if any."""
+
+    def __init__(self, model: Learner, mode: str | None, nodes: Sequence[int]) -> None:
+        super().__init__(model)
+        for step in getattr(model, "steps_", ()):
+            if step.role is Role.FILTER:
+                raise CapabilityError(f"The filter {step} cannot be exported, so nor can its tree.")
+        mode = mode or ("select" if nodes else "assign")
+        if mode not in MODES:
+            raise SpecError(f"There is no mode called {mode!r}. {suggestion(mode, MODES)}")
+        if (mode == "select") != bool(nodes):
+            raise SpecError("The select mode, and only that, needs --node. 'show' gives the numbers.")
+        self.selected = [self.tree.checked_node(node) for node in nodes]
+        splits = self.tree.splits
+        self.spreads = bool((splits.fallbacks[splits.n_branches > 0] == SPREAD).any())
+
+    def tests_of(self, node: int) -> range:
+        return range(*self.tree.splits.first_tests[node : node + 2])
+
+
+class Names:
+    """Hands out names for new columns, in languages that ignore letter case."""
+
+    def __init__(self, taken: Sequence[str]) -> None:
+        self._taken = {name.casefold() for name in taken}
+
+    def __contains__(self, name: object) -> bool:
+        return str(name).casefold() in self._taken
+
+    def new(self, wanted: str) -> str:
+        name = unused_name(wanted, self)
+        self._taken.add(name.casefold())
+        return name

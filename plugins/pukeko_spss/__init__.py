@@ -1,0 +1,12 @@
+from pukeko import Declaration, Handles, hookimpl, lazy_classes
+
+DECLARATION = Declaration(
+    "spss",
+    "pukeko_spss.syntax:export",
+    "SPSS syntax that scores cases, or keeps those of some nodes.",
+)
+
+
+@hookimpl
+def pukeko_exporters() -> list[Declaration]:
+    return [DECLARATION]

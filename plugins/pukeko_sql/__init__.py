@@ -1,0 +1,12 @@
+from pukeko import Declaration, Handles, hookimpl, lazy_classes
+
+DECLARATION = Declaration(
+    "sql",
+    "pukeko_sql.query:export",
+    "One SELECT that scores rows, or keeps those of some nodes.",
+)
+
+
+@hookimpl
+def pukeko_exporters() -> list[Declaration]:
+    return [DECLARATION]

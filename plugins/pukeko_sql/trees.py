@@ -1,0 +1,120 @@
+"""A tree as SQL expressions.
+
+Parsers limit nesting, so the upper part of a deep tree is flattened into whole paths, and only
+the branches below them nest.
+"""
+
+import numpy as np
+
+from pukeko import Floats
+from pukeko.toolkit.trees.conditions import Condition, conditions
+from pukeko.toolkit.trees.exporting import ExportedTree
+from pukeko.toolkit.trees.outline import walk
+from pukeko.toolkit.trees.splits import SPREAD
+from pukeko_sql import words
+
+MOST_NESTED = 5
+# Terms of a sum are bracketed in runs of this many, since its depth counts against a limit too.
+RUN = 100
+
+
+class TreeSql:
+    def __init__(self, view: ExportedTree) -> None:
+        self.view, self.tree = view, view.tree
+        self._heights = np.zeros(len(self.tree), np.intp)
+        for level in reversed(self.tree.levels[1:]):
+            np.maximum.at(self._heights, self.tree.parents[level], self._heights[level] + 1)
+        self._is_high = self._heights > MOST_NESTED
+        # The roots of the nested branches, in reading order.
+        self._tops = [
+            node
+            for node, _ in walk(self.tree)
+            if not self._is_high[node] and (not node or self._is_high[self.tree.parents[node]])
+        ]
+        self._asked: dict[int, list[dict[int, Condition]]] = {}
+
+    def reaches(self, node: int) -> str:
+        """True for the rows that come to a node whole."""
+        return " AND ".join(map(self._takes, self.tree.path(node)[1:])) or "1 = 1"
+
+    def node(self) -> str:
+        """A row's leaf, or the node at which it is spread."""
+        if not self._is_high[0]:
+            return self._nested(0)
+        cases = [(self.reaches(top), self._nested(top)) for top in self._tops]
+        if self.view.spreads:
+            high = np.flatnonzero(self._is_high)[::-1].tolist()
+            cases += [(self.reaches(node), str(node)) for node in high]
+        return _case(cases[:-1], cases[-1][1])
+
+    def blended(self, by_node: Floats) -> str:
+        """The mean of `by_node` over the leaves that a row is spread to."""
+        is_live = self.tree.summed_up(by_node != 0) > 0
+
+        def value(node: int) -> str:
+            if self.tree.is_leaf[node]:
+                return words.number(by_node[node])
+            children = [child for child in self.tree.children(node) if is_live[child]]
+            leaves = [child for child in children if self.tree.is_leaf[child]]
+            terms = [self._scaled([child], value(child)) for child in children if child not in leaves]
+            if leaves:
+                mean = by_node[leaves] @ self.tree.spread_shares[leaves]
+                cases = [(self._takes(leaf), words.number(by_node[leaf])) for leaf in leaves]
+                if len(leaves) < len(self.tree.children(node)):
+                    cases.append((self._is_known(node), "0e0"))
+                terms.append(_case(cases, words.number(mean)))
+            return _sum(terms)
+
+        tops = [top for top in self._tops if is_live[top]]
+        return _sum([self._scaled(self.tree.path(top)[1:], value(top)) for top in tops])
+
+    def _scaled(self, path: list[int], value: str) -> str:
+        """Multiply by the part of a row that goes down a path, without reckoning it for none."""
+        if not path:
+            return value
+        parts = " * ".join(
+            f"CASE WHEN {self._takes(node)} THEN 1e0 WHEN {self._is_known(self.tree.parents[node])} "
+            f"THEN 0e0 ELSE {words.number(self.tree.spread_shares[node])} END"
+            for node in path
+        )
+        return f"{parts} * (\n{words.indented(value)}\n)"
+
+    def _tests(self, node: int) -> list[dict[int, Condition]]:
+        if node not in self._asked:
+            tests, fields = self.tree.splits.tests, self.view.fields
+            self._asked[node] = [conditions(tests, t, fields) for t in self.view.tests_of(node)]
+        return self._asked[node]
+
+    def _is_known(self, node: int) -> str:
+        asked = list(self._tests(node)[0].values())
+        if asked[0].field.kind.has_labels:
+            return words.any_holds(asked)
+        return f"{words.column(asked[0])} IS NOT NULL"
+
+    def _takes(self, child: int) -> str:
+        """True for the rows of its parent that go to a node whole."""
+        node, branch = self.tree.parents[child], self.tree.branch_of(child)
+        tests, fallback = self._tests(node), self.tree.splits.fallbacks[node]
+        if len(tests) == 1 and branch != fallback:
+            return words.holds(tests[0][branch])
+        cases = [f"WHEN {words.holds(c)} THEN {b}" for test in tests for b, c in test.items()]
+        return f"CASE {' '.join(cases)} ELSE {fallback} END = {branch}"
+
+    def _nested(self, node: int) -> str:
+        children, fallback = self.tree.children(node), self.tree.splits.fallbacks[node]
+        if not children:
+            return str(node)
+        last = None if fallback == SPREAD else children[fallback]
+        cases = [(self._takes(child), self._nested(child)) for child in children if child != last]
+        return _case(cases, str(node) if last is None else self._nested(last))
+
+
+def _case(cases: list[tuple[str, str]], otherwise: str) -> str:
+    lines = [f"WHEN {condition} THEN {value}" for condition, value in cases] + [f"ELSE {otherwise}"]
+    return f"CASE\n{words.indented('\n'.join(lines))}\nEND" if cases else otherwise
+
+
+def _sum(terms: list[str]) -> str:
+    while len(terms) > RUN:
+        terms = [f"({_sum(terms[at : at + RUN])})" for at in range(0, len(terms), RUN)]
+    return "\n+ ".join(terms) or "0e0"
