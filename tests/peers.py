@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 WEKA = os.environ.get("PUKEKO_WEKA")
+PYTHON = os.environ.get("PUKEKO_PEER_PYTHON")
 RSCRIPT = os.environ.get("PUKEKO_RSCRIPT") or shutil.which("Rscript")
 
 

@@ -25,6 +25,18 @@ def mixed(seed=0, n_rows=300, n_classes=2, missing=0.1):
     return inputs.mask(rng.random(inputs.shape) < missing), target
 
 
+def crossed(*counts, labels=None):
+    """Rows for a table of counts: a label of `x` for each line, a class for each column."""
+    labels = labels or [f"x{line}" for line in range(len(counts))]
+    rows = [
+        (label, f"c{index}")
+        for label, line in zip(labels, counts)
+        for index, count in enumerate(line)
+        for _ in range(count)
+    ]
+    return pd.DataFrame(rows, columns=["x", "y"])
+
+
 def mixed_frame(*arguments, **options):
     inputs, target = mixed(*arguments, **options)
     return inputs.join(target)

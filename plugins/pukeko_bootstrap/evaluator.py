@@ -3,8 +3,7 @@ from typing import Annotated
 
 import numpy as np
 
-from pukeko import with_parameters
-from pukeko import Evaluator, Fold, Param, Table, units_of
+from pukeko import Evaluator, Fold, Param, Table, units_of, with_parameters
 
 
 @with_parameters

@@ -1,7 +1,6 @@
 from typing import Annotated
 
-from pukeko import with_parameters
-from pukeko import Floats, Param, Table, shares
+from pukeko import Floats, Param, Table, shares, with_parameters
 from pukeko.toolkit.trees.frontier import Frontier
 from pukeko.toolkit.trees.growth import grow
 from pukeko.toolkit.trees.model import TreeClassifier
@@ -21,17 +20,15 @@ class C45(TreeClassifier):
     """
 
     confidence: Annotated[float, Param("Lower prunes more.", above=0, max=0.5)] = 0.25
-    min_leaf: Annotated[
-            float, Param("The least weight in two of a split's branches.", above=0)
-        ] = 2
+    min_leaf: Annotated[float, Param("The least weight in two of a split's branches.", above=0)] = 2
     max_depth: Annotated[int | None, Param("Levels below the root.", min=0)] = None
     prune: Annotated[bool, Param("Whether to prune.")] = True
     subtree_raising: Annotated[
-            bool, Param("Whether pruning may put a node's largest branch in its place.")
-        ] = True
+        bool, Param("Whether pruning may put a node's largest branch in its place.")
+    ] = True
     laplace: Annotated[
-            bool, Param("Whether to add 1 to each class count of a leaf, for its probabilities.")
-        ] = False
+        bool, Param("Whether to add 1 to each class count of a leaf, for its probabilities.")
+    ] = False
 
     def _grow(self, table: Table) -> Tree:
         data = Ranked(table)

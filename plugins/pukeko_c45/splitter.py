@@ -4,9 +4,9 @@ import numpy as np
 
 from pukeko import Flags, Floats, Ints, ratio
 from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.trees.counts import TOLERANCE
 from pukeko.toolkit.trees.entropy import information, near_ties
 from pukeko.toolkit.trees.frontier import Division, Frontier
-from pukeko.toolkit.trees.counts import TOLERANCE
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.splits import Splits, Tests
 

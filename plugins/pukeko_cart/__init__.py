@@ -5,7 +5,7 @@ CART = Declaration(
     "pukeko_cart.models:CART",
     "Breiman's binary tree, by Gini or twoing, with surrogates.",
     handles=Handles.ANY_TABLE,
-    aliases=['SimpleCart', 'CRT'],
+    aliases=["SimpleCart", "CRT"],
 )
 CART_REGRESSOR = Declaration(
     "cart_regressor",

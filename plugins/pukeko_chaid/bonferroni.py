@@ -16,7 +16,9 @@ def log_multipliers(
 
 
 @functools.lru_cache(maxsize=2**16)
-def _log_multiplier(size: int, groups: int, ordered: bool, missing: bool, exhaustive: bool) -> float:
+def _log_multiplier(
+    size: int, groups: int, ordered: bool, missing: bool, exhaustive: bool
+) -> float:
     if groups < 2:
         return 0.0
     if not ordered:

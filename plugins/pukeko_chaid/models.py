@@ -51,7 +51,9 @@ class CHAID(GuidedClassifier, _Chaid):
     ] = "pearson"
 
     def _test(self) -> int:
-        return significance.PEARSON if self.chi_square == "pearson" else significance.LIKELIHOOD_RATIO
+        return (
+            significance.PEARSON if self.chi_square == "pearson" else significance.LIKELIHOOD_RATIO
+        )
 
 
 @with_parameters

@@ -3,7 +3,6 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from pukeko import with_parameters
 from pukeko import (
     ColumnRole,
     DataError,
@@ -18,6 +17,7 @@ from pukeko import (
     note,
     stratified_folds,
     units_of,
+    with_parameters,
 )
 
 
@@ -32,9 +32,9 @@ class CrossValidation(Evaluator):
     folds: Annotated[int, Param("How many parts.", min=2)] = 10
     repeats: Annotated[int, Param("Runs, each shuffled anew.", min=1, max=10_000)] = 1
     shuffle: Annotated[
-            Literal["random", "weka"],
-            Param('"weka" gives the very folds that Weka makes from the same seed.'),
-        ] = "random"
+        Literal["random", "weka"],
+        Param('"weka" gives the very folds that Weka makes from the same seed.'),
+    ] = "random"
 
     def _divide(self, table: Table) -> Iterator[Fold]:
         n_folds, rng = self._possible_folds(table), table.rng()

@@ -3,8 +3,7 @@ from typing import Annotated
 
 import numpy as np
 
-from pukeko import with_parameters
-from pukeko import Evaluator, Fold, Param, Table, stratified_places
+from pukeko import Evaluator, Fold, Param, Table, stratified_places, with_parameters
 
 
 @with_parameters

@@ -3,11 +3,10 @@ from typing import Annotated
 
 import numpy as np
 
-from pukeko import with_parameters
-from pukeko import Encoder, Kind, Param, Table
+from pukeko import Encoder, Kind, Param, Table, with_parameters
+from pukeko.toolkit.trees.counts import TOLERANCE
 from pukeko.toolkit.trees.entropy import information
 from pukeko.toolkit.trees.frontier import Division, Frontier
-from pukeko.toolkit.trees.counts import TOLERANCE
 from pukeko.toolkit.trees.growth import grow
 from pukeko.toolkit.trees.model import TreeClassifier
 from pukeko.toolkit.trees.ranked import Ranked

@@ -1,4 +1,4 @@
-from pukeko import Declaration, Handles, hookimpl, lazy_classes
+from pukeko import Declaration, hookimpl
 
 SVG = Declaration(
     "svg",

@@ -72,12 +72,19 @@ def _lines(view: TreeView, node: int) -> list[Line]:
     if not view.classes:
         mean = Line("Mean", "", figure(view.means[node]), is_predicted=True)
         return [mean, Line("Deviation", "", figure(view.deviations[node])), total]
-    counts, predicted = view.counts[node], view.prediction.decisions[node]
+    counts, predicted = view.counts[node], int(view.prediction.decisions[node])
     largest = sorted(range(len(counts)), key=lambda index: (index != predicted, -counts[index]))
     parts = shares(counts)
     return [
         *(
-            Line(_short(view.classes[i]), percent(parts[i], 1), amount(counts[i]), i, parts[i], i == predicted)
+            Line(
+                _short(view.classes[i]),
+                percent(parts[i], 1),
+                amount(counts[i]),
+                i,
+                parts[i],
+                i == predicted,
+            )
             for i in sorted(largest[:MOST_CLASSES])
         ),
         total,

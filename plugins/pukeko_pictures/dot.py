@@ -15,15 +15,19 @@ def export(model: Any, *, sideways: bool = False, depth: int | None = None) -> s
     ]
     for card in cards:
         figures = [
-            f"{'▸ ' * line.is_predicted}{line.label}: {line.count}{line.share and f' ({line.share})'}"
+            "▸ " * line.is_predicted + f"{line.label}: {line.count} {line.share}".rstrip()
             for line in card.lines
         ]
-        lines.append(f"{card.node} [label={_label([f'Node {card.node}', *figures, *card.footer])}];")
+        lines.append(
+            f"{card.node} [label={_label([f'Node {card.node}', *figures, *card.footer])}];"
+        )
         if card.node:
             lines.append(f"{card.parent} -> {card.node} [label={_label(card.branch)}];")
     return "digraph tree {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
 
 def _label(lines: Sequence[str]) -> str:
-    escaped = (text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for text in lines)
+    escaped = (
+        text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for text in lines
+    )
     return '"' + "\\n".join(escaped) + '"'

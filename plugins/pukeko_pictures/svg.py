@@ -48,7 +48,11 @@ class _Picture:
         self.body = LINE * (len(cards[0].lines) + 1) + 2 * PADDING + (BAR + 4) * self.has_bar
         height = max(map(self._height, cards))
         # The room before a card, for its branch's condition.
-        self.approach = branch_width + 2 * PADDING if sideways else LINE * max(len(c.branch) for c in cards) + GAP
+        self.approach = (
+            branch_width + 2 * PADDING
+            if sideways
+            else LINE * max(len(c.branch) for c in cards) + GAP
+        )
         along, across = (self.width, height) if sideways else (height, self.width)
         places, self.corners = places_of(cards), {}
         for card in cards:
@@ -60,7 +64,9 @@ class _Picture:
         return self.body + (LINE * len(card.footer) + PADDING) * bool(card.footer)
 
     def elements(self) -> Iterator[str]:
-        width = max(max(x for x, _ in self.corners.values()) + self.width, _width([self.title]) * 1.3)
+        width = max(
+            max(x for x, _ in self.corners.values()) + self.width, _width([self.title]) * 1.3
+        )
         height = max(self.corners[card.node][1] + self._height(card) for card in self.cards)
         width, height = round(width + MARGIN), round(height + MARGIN)
         yield (
@@ -81,7 +87,8 @@ class _Picture:
         block = LINE * len(card.branch)
         if self.sideways:
             y += self.body / 2 + max(0, block - self.body / 2)
-            path = f"M{from_x:.1f} {from_y + self.body / 2:.1f}H{x - self.approach:.1f}V{y:.1f}H{x:.1f}"
+            path = f"M{from_x:.1f} {from_y + self.body / 2:.1f}H{x - self.approach:.1f}"
+            path += f"V{y:.1f}H{x:.1f}"
             x, top = x - self.approach / 2, y - block - 3
         else:
             x += self.width / 2

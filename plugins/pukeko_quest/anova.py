@@ -50,7 +50,7 @@ def analyse(
         centre = values[offset + ranks[(start + end) >> u(1)]]
         total = squares = first_side = 0.0
         for cell in range(start, end):
-            if not first_side and total >= least and ranks[cell] != ranks[max(cell, u(1)) - u(1)]:
+            if not first_side and total >= max(least, 1e-9) and ranks[cell] != ranks[cell - u(1)]:
                 first_side = total
             value, weight = values[offset + ranks[cell]] - centre, weights[cell]
             sizes[labels[cell]] += weight

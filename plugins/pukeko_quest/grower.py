@@ -43,7 +43,9 @@ class QuestGrower(Grower):
             cut_columns(*cells, data.values, data.offsets, *settings, cuts)
         tests = [
             tables.tests(chosen, branches, {k: v[by_label] for k, v in figures.items()}),
-            Tests.thresholds(columns[cut], cuts[nodes[cut]], {k: v[cut] for k, v in figures.items()}),
+            Tests.thresholds(
+                columns[cut], cuts[nodes[cut]], {k: v[cut] for k, v in figures.items()}
+            ),
         ]
         nodes = np.append(nodes[by_label], nodes[cut])
         kept = np.flatnonzero(works[nodes] & ~np.isnan(cuts[nodes]))
@@ -53,7 +55,9 @@ class QuestGrower(Grower):
         """The test is of the column, wherever it is cut."""
         frontier = replace(division.frontier, may_vary=division.frontier.may_vary.copy())
         free = QuestGrower(self.data, self.impurity, replace(self.rules, min_child=0), self.alpha)
-        _, nodes, figures = free._chosen(frontier, Tables.of(frontier, self.data.is_nominal[:, None]))
+        _, nodes, figures = free._chosen(
+            frontier, Tables.of(frontier, self.data.is_nominal[:, None])
+        )
         return figures if len(nodes) else {}
 
     def _chosen(self, frontier: Frontier, tables: Tables) -> tuple[Ints, Ints, dict[str, Floats]]:

@@ -58,7 +58,9 @@ class _Syntax:
                 yield f"IF (#s{index} >= {best} - 1e-12) {prediction} = {value(codes[index])}"
                 yield f"IF (#s{index} >= {best} - 1e-12) {probability} = {chances[index]}"
         else:
-            yield from self._by_leaf(node, prediction, [codes[d] for d in view.prediction.decisions])
+            yield from self._by_leaf(
+                node, prediction, [codes[d] for d in view.prediction.decisions]
+            )
             yield from self._by_leaf(node, probability, view.confidences)
             for name, by_node in zip(chances, view.prediction.probabilities.T):
                 yield from self._by_leaf(node, name, by_node)

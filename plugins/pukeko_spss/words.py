@@ -34,7 +34,9 @@ def _string(text: str) -> str:
 
 def codes_of(field: Field) -> tuple[float | str, ...]:
     """Labels that are all plain numbers come from a numeric variable."""
-    if field.codebook.codes or not all(re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?", w) for w in field.labels):
+    if field.codebook.codes or not all(
+        re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?", w) for w in field.labels
+    ):
         return field.codes
     return tuple(map(float, field.labels))
 

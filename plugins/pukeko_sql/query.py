@@ -28,7 +28,10 @@ def export(
     if not view.classes:
         stages.append({prediction: _by_leaf(view, node, map(words.number, view.predictions))})
     elif not view.spreads:
-        figures = {probability: view.confidences, **dict(zip(chances, view.prediction.probabilities.T))}
+        figures = {
+            probability: view.confidences,
+            **dict(zip(chances, view.prediction.probabilities.T)),
+        }
         stages.append({prediction: _by_leaf(view, node, map(words.label, view.predictions))})
         stages[-1] |= {k: _by_leaf(view, node, map(words.number, v)) for k, v in figures.items()}
     else:

@@ -56,9 +56,11 @@ class TreeSql:
                 return words.number(by_node[node])
             children = [child for child in self.tree.children(node) if is_live[child]]
             leaves = [child for child in children if self.tree.is_leaf[child]]
-            terms = [self._scaled([child], value(child)) for child in children if child not in leaves]
+            terms = [
+                self._scaled([child], value(child)) for child in children if child not in leaves
+            ]
             if leaves:
-                mean = by_node[leaves] @ self.tree.spread_shares[leaves]
+                mean = float(by_node[leaves] @ self.tree.spread_shares[leaves])
                 cases = [(self._takes(leaf), words.number(by_node[leaf])) for leaf in leaves]
                 if len(leaves) < len(self.tree.children(node)):
                     cases.append((self._is_known(node), "0e0"))
@@ -69,15 +71,16 @@ class TreeSql:
         return _sum([self._scaled(self.tree.path(top)[1:], value(top)) for top in tops])
 
     def _scaled(self, path: list[int], value: str) -> str:
-        """Multiply by the part of a row that goes down a path, without reckoning it for none."""
+        """Multiply by the part of a row that goes down a path."""
         if not path:
             return value
-        parts = " * ".join(
-            f"CASE WHEN {self._takes(node)} THEN 1e0 WHEN {self._is_known(self.tree.parents[node])} "
-            f"THEN 0e0 ELSE {words.number(self.tree.spread_shares[node])} END"
-            for node in path
-        )
+        parts = " * ".join(map(self._part, path))
         return f"{parts} * (\n{words.indented(value)}\n)"
+
+    def _part(self, child: int) -> str:
+        known = self._is_known(self.tree.parents[child])
+        share = words.number(self.tree.spread_shares[child])
+        return f"CASE WHEN {self._takes(child)} THEN 1e0 WHEN {known} THEN 0e0 ELSE {share} END"
 
     def _tests(self, node: int) -> list[dict[int, Condition]]:
         if node not in self._asked:

@@ -53,7 +53,9 @@ def holds(condition: Condition) -> str:
     if condition.field.kind.has_labels:
         return _is_among(condition, condition.labels)
     bounds = [(">", condition.above), ("<=", condition.at_most)]
-    parts = [f"{column(condition)} {s} {_bound(condition, x)}" for s, x in bounds if math.isfinite(x)]
+    parts = [
+        f"{column(condition)} {s} {_bound(condition, x)}" for s, x in bounds if math.isfinite(x)
+    ]
     return " AND ".join(parts) or f"{column(condition)} IS NOT NULL"
 
 

@@ -1,7 +1,6 @@
 from typing import Annotated
 
-from pukeko import with_parameters
-from pukeko import ColumnRole, Evaluator, Fold, Param, Table, note, time_folds
+from pukeko import ColumnRole, Evaluator, Fold, Param, Table, note, time_folds, with_parameters
 
 
 @with_parameters

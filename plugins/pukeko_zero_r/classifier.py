@@ -3,8 +3,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from pukeko import with_parameters
-from pukeko import Classifier, Floats, Param, Table
+from pukeko import Classifier, Floats, Param, Table, with_parameters
 
 
 @with_parameters

@@ -1,12 +1,7 @@
 from sklearn.tree import DecisionTreeClassifier
 
-import pukeko
 from tests.benchmarks import timing
-from tests.benchmarks.timing import PUKEKO, benchmark, command_seconds, faster, warm_seconds
-
-
-def fit_seconds(spec, inputs, target):
-    return warm_seconds(lambda: pukeko.build(spec).fit(inputs, target))
+from tests.benchmarks.timing import PUKEKO, benchmark, command_seconds, faster, fit_seconds
 
 
 @benchmark

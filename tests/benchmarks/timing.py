@@ -44,6 +44,11 @@ def warm_seconds(work):
     return seconds(work)
 
 
+def fit_seconds(spec, inputs, target, jobs=1):
+    with pukeko.threads(jobs):
+        return warm_seconds(lambda: pukeko.build(spec).fit(inputs, target))
+
+
 def command_seconds(*command):
     return seconds(lambda: subprocess.run(list(map(str, command)), capture_output=True, check=True))
 
@@ -109,6 +114,13 @@ def r_seconds(library, call, data):
         names(d)[ncol(d)] <- "y"; d$y <- factor(d$y)
         cat(system.time({call})[["elapsed"]])"""
     return float(peers.r(script).split()[-1])
+
+
+def python_seconds(script):
+    """Run a script in the peers' own environment. It prints its time last."""
+    if not peers.PYTHON:
+        raise PeerMissing("PUKEKO_PEER_PYTHON")
+    return float(subprocess.check_output([peers.PYTHON, "-c", script]).split()[-1])
 
 
 def row(work, ours, peer, theirs, result, target, is_met):

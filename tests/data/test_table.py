@@ -15,6 +15,14 @@ def test_views_of_views_share_one_sort():
     assert list(view.origins.parents[:, 0]) == [10, 2, 10]
 
 
+def test_plain_strings_are_inputs_unless_they_are_keys(tmp_path):
+    rows = mixed_frame().assign(key=[f"k{number}" for number in range(300)])
+    rows.to_parquet(tmp_path / "rows.parquet")
+    for source in (rows, tmp_path / "rows.parquet"):
+        table = pukeko.read(source, target="class")
+        assert (table["colour"].role, table["key"].role) == ("input", "id")
+
+
 def test_values_cannot_be_changed():
     with pytest.raises(ValueError, match="read-only"):
         pukeko.read(mixed_frame())["size"].values[0] = 1

@@ -140,8 +140,12 @@ def predict(model: str, data: str, output: str | None, trust: bool, **given: Any
 @click.argument("model")
 @click.option("--view", metavar="NAME", help="summary, or for a tree: tree, rules, gains or risk.")
 @click.option("--data", metavar="FILE", help="Show a tree's figures on these rows.")
-@click.option("--depth", type=click.IntRange(0), metavar="N", help="tree: show only so many levels.")
-@click.option("--class", "--positive", "target_class", metavar="CLASS", help="gains: of this class.")
+@click.option(
+    "--depth", type=click.IntRange(0), metavar="N", help="tree: show only so many levels."
+)
+@click.option(
+    "--class", "--positive", "target_class", metavar="CLASS", help="gains: of this class."
+)
 @click.option(
     "--profit",
     "profits",

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pukeko.core.display import printable
 from pukeko.core.monitor import Task, monitored
 from pukeko.reports.report import Report
 from pukeko.reports.text import as_text
-from pukeko.core.display import printable
 
 if TYPE_CHECKING:
     from pukeko.data.table import Table

@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 import click
 
 from pukeko.cli import commands, console
-from pukeko.core.errors import PukekoError, suggestion
 from pukeko.core.display import printable
+from pukeko.core.errors import PukekoError, suggestion
 from pukeko.core.files import discard_drafts
 
 BAD_INPUT, BROKEN_PIPE = 2, 141

@@ -88,7 +88,7 @@ def training_table(sheet: Sheet, name: str, given: Roles) -> Table:
         elif role is ColumnRole.TARGET:
             column = guesses.with_guessed_classes(column)
         elif role is ColumnRole.INPUT:
-            column = guesses.with_guessed_role(column)
+            column = guesses.with_guessed_role(column.changed(role=role))
             role = column.role
         columns.append(column.changed(role=role))
     table = Table.of(columns, _weights(sheet, columns), name=name, reading=reading)

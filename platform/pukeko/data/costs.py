@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pukeko.core.errors import DataError
 from pukeko.core.display import amount
+from pukeko.core.errors import DataError
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Floats, shares, totals
 from pukeko.data.labels import label_of, number_in, position
@@ -67,7 +67,7 @@ def least_cost_scores(probabilities: Floats, costs: Floats) -> Floats:
 
 def by_class(values: Mapping[Any, float], classes: Sequence[str], otherwise: float) -> Floats:
     """Put figures that are given by class name in the order of `classes`."""
-    ordered = np.full(len(classes), otherwise)
+    ordered = np.full(len(classes), otherwise, np.float64)
     for label, value in values.items():
         ordered[position(label, classes, "class")] = value
     return ordered

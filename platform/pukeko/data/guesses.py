@@ -15,6 +15,7 @@ from pukeko.data.schema import ColumnRole, Kind
 
 KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|key|uuid|guid)$|^id[\W_]|^(row|index|unnamed: 0)$)|[a-z](Id|ID)$"
+    r"|(?i:(case|cust|customer|client|user|member|loan|account|order|record|row)id$)"
 )
 # A run of whole numbers that starts above 1 could be ages or years, unless it is this long.
 COUNTER_ROWS = 100

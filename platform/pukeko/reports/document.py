@@ -36,5 +36,3 @@ class Grid:
 
 
 type Block = Heading | Paragraph | Lines | Grid
-
-

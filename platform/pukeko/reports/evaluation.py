@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pukeko.core.display import amount, figure, percent
 from pukeko.core.errors import SpecError, counted, suggestion
 from pukeko.data.table import Table
 from pukeko.evaluation.results import Result
 from pukeko.reports.document import Block, Grid, Heading, Lines
-from pukeko.core.display import amount, figure, percent
 from pukeko.reports.report import Report, count
 
 # Longer specs and class names are replaced by numbers where they would head a column.

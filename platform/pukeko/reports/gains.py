@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pukeko.core.errors import SpecError
 from pukeko.core.display import amount, figure, percent
+from pukeko.core.errors import SpecError
 from pukeko.data.arrays import Floats, ratio, shares
 from pukeko.data.costs import by_class
 from pukeko.data.labels import position
@@ -132,4 +132,6 @@ def _cells(row: dict[str, Any], keys: list[str]) -> list[str]:
 
 
 def _some(nodes: Any, most: int = 8) -> str:
-    return ", ".join(map(str, nodes[:most])) + f" and {len(nodes) - most:,} more" * (len(nodes) > most)
+    return ", ".join(map(str, nodes[:most])) + f" and {len(nodes) - most:,} more" * (
+        len(nodes) > most
+    )

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from pukeko.core.errors import counted
 from pukeko.core.display import percent
+from pukeko.core.errors import counted
 from pukeko.reports.document import Block, Grid, Lines
 from pukeko.reports.report import Report, count
 from pukeko.roles.learner import Learner

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pukeko.core.display import amount, percent
 from pukeko.core.errors import counted
 from pukeko.core.threads import parallel_map
 from pukeko.data.arrays import Floats
@@ -15,7 +16,6 @@ from pukeko.data.frames import moment_text
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 from pukeko.reports.document import Block, Grid, Heading, Paragraph
-from pukeko.core.display import amount, percent
 from pukeko.reports.report import Report, count
 
 LABELS_SHOWN, LABELS_LISTED = 3, 100

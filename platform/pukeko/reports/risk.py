@@ -38,7 +38,9 @@ class Risk(TreeReport):
             risk = sizes @ means / n
             return risk, np.sqrt(max(sizes @ squares / n - risk**2, 0) / n)
         # With priors, each class is a sample of its own.
-        priors = shares((sizes > 0) * (1.0 if priors == "equal" else by_class(priors, view.classes, 0)))
+        priors = shares(
+            (sizes > 0) * (1.0 if priors == "equal" else by_class(priors, view.classes, 0))
+        )
         return priors @ means, np.sqrt(priors**2 @ ratio(np.maximum(squares - means**2, 0), sizes))
 
     def _squared_errors(self) -> tuple[float, float]:

@@ -47,7 +47,14 @@ class Nodes(TreeReport):
         else:
             remark = f"{view.column_of(node)}: {figures_text(view.figures(node))}"
         size = _with_share(weight, view.weights[0])
-        return [str(node), INDENT * (depth - 1) + asked, size, *cells, view.prediction_text(node), remark]
+        return [
+            str(node),
+            INDENT * (depth - 1) + asked,
+            size,
+            *cells,
+            view.prediction_text(node),
+            remark,
+        ]
 
 
 def _with_share(part: float, whole: float) -> str:

@@ -127,7 +127,9 @@ def _log_f_tails(statistics: Floats, df: Floats, df_within: Floats, log_p: Float
 
 
 @kernel
-def _test(lines: Floats, weights: Floats, chosen: Ints, test: int) -> tuple[float, float, float, float]:
+def _test(
+    lines: Floats, weights: Floats, chosen: Ints, test: int
+) -> tuple[float, float, float, float]:
     total = 0.0
     for line in chosen:
         total += weights[line]
@@ -175,7 +177,9 @@ def _test_each(lines: Floats, weights: Floats, starts: Ints, test: int, results:
 
 
 @kernel
-def _join(lines: Floats, weights: Floats, leaders: Ints, groups: Ints, kept: int, gone: int) -> Ints:
+def _join(
+    lines: Floats, weights: Floats, leaders: Ints, groups: Ints, kept: int, gone: int
+) -> Ints:
     """Merge the group at position `gone` into that at `kept`, and return the groups left."""
     for label in range(lines.shape[1]):
         lines[groups[kept], label] += lines[groups[gone], label]
@@ -287,7 +291,7 @@ def _merge_tables(
         if len(groups) > MOST_COMPARED:
             groups, kept = groups if ordered else _lined_up(lines, weights, test), ordered & floats
             groups = groups[: kept + len(_thinned(lines, weights, leaders, groups[kept:], test))]
-        n_left, own_limit = np.int64(2), limit
+        n_left, own_limit = min(len(groups), 2), limit
         if math.isnan(limit):
             own_limit = -math.inf
             trial = lines.copy(), weights.copy(), leaders.copy(), groups.copy()

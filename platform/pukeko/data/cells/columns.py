@@ -47,7 +47,9 @@ def typed_columns(
     return settle([found for found, _ in results], sheet.reading, precedent)
 
 
-def _declared(name: str, cells: Any, codebook: Codebook | None, wanted: Field | None, role: ColumnRole | None) -> Column:
+def _declared(
+    name: str, cells: Any, codebook: Codebook | None, wanted: Field | None, role: ColumnRole | None
+) -> Column:
     column = column_from(name, cells).changed(codebook=codebook or Codebook())
     if wanted:
         return column if wanted.kind is Kind.TEXT else retyped(column, wanted.kind)

@@ -55,7 +55,9 @@ def _is_missing(value: Any, ranges: tuple[tuple[Any, Any], ...]) -> bool:
 
 
 def _without_missing(series: Any, ranges: tuple[tuple[Any, Any], ...]) -> Any:
-    declared = [v for v in series.dropna().unique().tolist() if _is_missing(v, ranges)] if ranges else []
+    declared = (
+        [v for v in series.dropna().unique().tolist() if _is_missing(v, ranges)] if ranges else []
+    )
     if declared:
         rows = counted(series.isin(declared).sum(), "row")
         note(f"{series.name!r} has a user-missing code in {rows}, taken as missing.")

@@ -64,7 +64,7 @@ def _losses_by_price(trial: Trial, prices: Floats) -> Floats:
     """Shape (2, prices): the summed loss, and squared loss, of the subtree at each price."""
     tree, sums = trial.tree, np.zeros((2, len(trial.tree)))
     nodes = tree.resting_nodes(np.ascontiguousarray(trial.rows.matrix().T)).astype(np.intp)
-    rows = np.arange(len(nodes))
+    rows: Ints = np.arange(len(nodes))
     while len(rows):
         losses = trial.losses(rows, nodes)
         for power, total in enumerate(sums, start=1):

@@ -64,7 +64,9 @@ class Impurity:
             return cls(first, first, second, root[0], squares_of(root[None])[0] / root[0])
         mass = np.ones(len(root)) if emphasis is None else emphasis
         total = float(root @ mass)
-        return cls(np.ones(len(root)), mass, mass**2, total, 1 - (root**2 @ mass**2) / total**2)
+        return cls(
+            np.ones(len(root)), mass, mass**2, total, 1 - float(root**2 @ mass**2) / total**2
+        )
 
     def improvements(self, children: Floats, parents: Ints, n_parents: int) -> Floats:
         """The fall in impurity at each parent, weighted by its share of all rows."""

@@ -128,7 +128,9 @@ class Split(Edit):
                 f"No row of the node would take branch {empty[0]} on {field.name!r}. Move the "
                 "cut, or put those labels in another group."
             )
-        return replace(splits, tests=replace(splits.tests, figures=work.grower.figures_by_hand(draft)))
+        return replace(
+            splits, tests=replace(splits.tests, figures=work.grower.figures_by_hand(draft))
+        )
 
 
 @with_parameters
@@ -207,6 +209,8 @@ def edits_from(items: Sequence[Any]) -> list[Edit]:
         if not isinstance(call, Call):
             raise SpecError(f"An edit looks like grow(node=2), not {written(item)}.")
         if call.name not in EDITS:
-            raise SpecError(f"There is no edit called {call.name!r}. {suggestion(call.name, EDITS)}")
+            raise SpecError(
+                f"There is no edit called {call.name!r}. {suggestion(call.name, EDITS)}"
+            )
         edits.append(EDITS[call.name](**checked_arguments(call, EDITS[call.name])))
     return edits

@@ -24,7 +24,9 @@ class ExportedTree(TreeView):
         if mode not in MODES:
             raise SpecError(f"There is no mode called {mode!r}. {suggestion(mode, MODES)}")
         if (mode == "select") != bool(nodes):
-            raise SpecError("The select mode, and only that, needs --node. 'show' gives the numbers.")
+            raise SpecError(
+                "The select mode, and only that, needs --node. 'show' gives the numbers."
+            )
         self.selected = [self.tree.checked_node(node) for node in nodes]
         splits = self.tree.splits
         self.spreads = bool((splits.fallbacks[splits.n_branches > 0] == SPREAD).any())

@@ -82,7 +82,11 @@ class Growth:
 
     def _assembled(self) -> Tree:
         tree, stops = self._tree, np.concatenate(self._stops)
-        parts = [tree.splits, Splits.leaves(stops[len(tree) :]), *(part for _, part, _ in self._grown)]
+        parts = [
+            tree.splits,
+            Splits.leaves(stops[len(tree) :]),
+            *(part for _, part, _ in self._grown),
+        ]
         source, first_children = np.arange(len(stops)), np.zeros(len(stops), np.int64)
         first_children[: len(tree)] = tree.first_children[:-1]
         offset = len(stops)

@@ -41,7 +41,8 @@ class GuidedTree(TreeModel):
 
     max_depth: MaxDepth = None
     min_parent: Annotated[
-        float | None, Param("The fewest rows in a node that is split. None is 2 x min_child.", min=0)
+        float | None,
+        Param("The fewest rows in a node that is split. None is 2 x min_child.", min=0),
     ] = None
     min_child: Annotated[
         float | None, Param("The fewest rows in a branch. None suits it to the table.", above=0)
@@ -77,7 +78,7 @@ class GuidedTree(TreeModel):
         data = Ranked(table)
         [counts] = counts_of(table, data.centre, np.zeros(len(table), np.intp), 1)
         impurity = Impurity.of(counts, data.centre, self._emphasis(counts))
-        grower = self._grower(data, impurity, self._rules(table.weights.sum(), impurity))
+        grower = self._grower(data, impurity, self._rules(table, impurity))
         root, whole = Frontier.root(data), bool(steps) and vars(steps[0]) == vars(Grow())
         tree = grow(root, grower) if whole else sapling(root, grower)
         work = Workpiece(tree, grower, None, binary=isinstance(self, BinaryTree))
@@ -89,10 +90,11 @@ class GuidedTree(TreeModel):
     def edited(self, work: Workpiece, earlier: Sequence[Edit], step: Edit) -> Tree:
         return step.applied(work)
 
-    def _rules(self, n_rows: float, impurity: Impurity) -> Rules:
+    def _rules(self, table: Table, impurity: Impurity) -> Rules:
         min_child = self.min_child
         if min_child is None:
-            min_child = max(round(n_rows**0.5 / 2.5), 1)
+            n_classes = max(np.count_nonzero(table.class_weights()) if table.classes else 2, 2)
+            min_child = max(round(0.8 * table.weights.sum() ** 0.5 / n_classes), 2)
             min_child = min(min_child, (self.min_parent or np.inf) / 2)
         usual = self.usual_improvement * impurity.at_root
         return Rules(

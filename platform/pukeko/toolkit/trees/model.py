@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from pukeko.core.errors import counted
 from pukeko.core.display import figure
+from pukeko.core.errors import counted
 from pukeko.core.monitor import check_cancelled
 from pukeko.data.arrays import Floats, shares
 from pukeko.data.table import Table

@@ -37,7 +37,9 @@ def surrogates_of(division: Division, most: int) -> tuple[Ints, Tests]:
 
     larger, total = row_maxima(sides), totals(sides)
     best = np.argsort(-found[AGREED].round(6), axis=0, kind="stable")[:most]
-    nodes, places = np.nonzero(np.take_along_axis(found[AGREED], best, 0).T > larger[:, None] + TOLERANCE)
+    nodes, places = np.nonzero(
+        larger[:, None] + TOLERANCE < np.take_along_axis(found[AGREED], best, 0).T
+    )
     columns = best[places, nodes]
     agreed, below, above, is_reversed = found[:, columns, nodes]
     figures = {

@@ -79,7 +79,7 @@ def _lines(
             if weights[cell] and (missing or ranks[cell] != MISSING_RANK):
                 is_new = ranks[cell] != last_rank
                 n_lines, sizes[pair] = n_lines + is_new, sizes[pair] + is_new
-                lines[cell], last_rank = n_lines - 1, np.int64(ranks[cell])
+                lines[cell], last_rank = n_lines - 1, int(ranks[cell])
     line_ranks, counts = np.empty(n_lines, np.int64), np.zeros((n_lines, n_classes))
     for cell in range(len(lines)):
         if lines[cell] >= 0:

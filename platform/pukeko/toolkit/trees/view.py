@@ -1,14 +1,15 @@
 """A fitted tree with its nodes' figures, on the training rows or on others."""
 
 import functools
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from pukeko.core.errors import CapabilityError
 from pukeko.core.display import figure, p_value
+from pukeko.core.errors import CapabilityError
 from pukeko.data.arrays import Floats, ratio
 from pukeko.data.costs import Costs
+from pukeko.data.schema import Field
 from pukeko.data.table import Table
 from pukeko.roles.learner import Learner
 from pukeko.roles.pipeline import as_last_step_sees, last_step
@@ -27,10 +28,11 @@ class TreeView:
         if not isinstance(self.last, TreeModel):
             raise CapabilityError(f"{self.last.spec_name()} is not a tree, so it has no nodes.")
         self.tree, self.wording = self.last.tree_, self.last.wording()
-        self.fields, self.target = self.last.schema_.inputs, self.last.schema_.target
+        self.fields = self.last.schema_.inputs
+        self.target: Field = cast(Field, self.last.schema_.target)
         self.rows = None if rows is None else as_last_step_sees(model, rows)
         # Test rows may end with classes that training never saw.
-        self.classes = (rows or self.last.schema_).classes  # type: ignore[union-attr]
+        self.classes = (rows or self.last.schema_).classes
 
     @functools.cached_property
     def counts(self) -> Floats:
