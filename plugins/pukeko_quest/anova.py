@@ -32,6 +32,7 @@ def analyse(
     n_classes: int,
     least: float,
     found: Floats,
+    with_levene: bool,
 ) -> None:
     """Fill in F and Levene's F, for the columns that a cut can leave `least` on each side of."""
     u = np.uint64
@@ -49,9 +50,13 @@ def analyse(
         # Values are taken about a middle one, so that their squares keep their digits.
         centre = values[offset + ranks[(start + end) >> u(1)]]
         total = squares = first_side = 0.0
+        for cell in range(start, end - u(1)):
+            first_side += weights[cell]
+            if first_side >= least and ranks[cell] != ranks[cell + u(1)]:
+                break
+        else:
+            continue
         for cell in range(start, end):
-            if not first_side and total >= max(least, 1e-9) and ranks[cell] != ranks[cell - u(1)]:
-                first_side = total
             value, weight = values[offset + ranks[cell]] - centre, weights[cell]
             sizes[labels[cell]] += weight
             sums[labels[cell]] += weight * value
@@ -61,14 +66,16 @@ def analyse(
         for label in range(n_classes):
             df += sizes[label] > 0
             means[label] = centre + sums[label] / sizes[label]
-        if not first_side or total - first_side < least or df < 1 or total <= df + 1:
+        if total - first_side < least or df < 1 or total <= df + 1:
+            continue
+        df_within = total - df - 1
+        found[F, column, node] = _f_statistic(sizes, sums, squares, df, df_within)
+        found[DF, column, node], found[DF_WITHIN, column, node] = df, df_within
+        if not with_levene:
             continue
         within = 0.0
         for cell in range(start, end):
             distance = abs(values[offset + ranks[cell]] - means[labels[cell]])
             distances[labels[cell]] += weights[cell] * distance
             within += weights[cell] * distance * distance
-        df_within = total - df - 1
-        found[F, column, node] = _f_statistic(sizes, sums, squares, df, df_within)
         found[LEVENE, column, node] = _f_statistic(sizes, distances, within, df, df_within)
-        found[DF, column, node], found[DF_WITHIN, column, node] = df, df_within

@@ -3,7 +3,7 @@ from typing import Annotated
 from pukeko import Param, with_parameters
 from pukeko.toolkit.trees.counts import Impurity
 from pukeko.toolkit.trees.grower import Grower, Rules
-from pukeko.toolkit.trees.guided import BinaryTree, GuidedClassifier
+from pukeko.toolkit.trees.guided import BinaryTree, GuidedClassifier, MaxDepth
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko_quest.grower import QuestGrower
 
@@ -19,6 +19,8 @@ class QUEST(GuidedClassifier, BinaryTree):
     Statistica Sinica 7, 815-840.
     """
 
+    # A skewed column sheds one sliver of rows after another, so the depth needs a bound.
+    max_depth: MaxDepth = 10
     alpha: Annotated[
         float,
         Param("Unless some column's means differ at this level, try variances.", above=0, max=1),

@@ -65,8 +65,9 @@ class QuestGrower(Grower):
         data = self.data
         found = np.full((len(FIGURES), *frontier.may_vary.shape), np.nan)
         f, chi_square, levene, df, df_within, log_p = found
+        settings = data.values, data.offsets, data.n_classes, self.least, found
         for cells in tally(frontier, frontier.may_vary & ~data.is_nominal[:, None]):
-            analyse(*cells, data.values, data.offsets, data.n_classes, self.least, found)
+            analyse(*cells, *settings, False)
         is_ordered = ~np.isnan(f)
         log_p[is_ordered] = significance.log_f_tails(*found[[0, 3, 4]][:, is_ordered])
         usable = self._can_split(tables)
@@ -76,6 +77,8 @@ class QuestGrower(Grower):
 
         n_columns = len(data.ranks)
         doubtful = is_ordered & ~(log_p < math.log(self.alpha / n_columns)).any(axis=0)
+        for cells in tally(frontier, doubtful):
+            analyse(*cells, *settings, True)
         levene_log_p = np.zeros(f.shape)
         levene_log_p[doubtful] = significance.log_f_tails(*found[[2, 3, 4]][:, doubtful])
         limit = math.log(self.alpha / (n_columns + np.count_nonzero(~data.is_nominal)))

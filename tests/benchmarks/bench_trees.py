@@ -6,12 +6,18 @@ from tests.benchmarks import timing
 from tests.benchmarks.timing import benchmark, faster, fit_seconds, warm_seconds
 
 RPART = "rpart(y ~ ., d, cp=1e-4, xval=0, maxcompete=0, maxsurrogate={})"
-CHAID = """import time, pandas, CHAID
-rows = pandas.read_csv("{}").dropna(axis=1, how="all")
-kinds = {{name: "ordinal" if rows[name].dtype != object else "nominal" for name in rows.columns[:-1]}}
-for name, kind in kinds.items():
-    if kind == "ordinal" and rows[name].nunique() > 10:
-        rows[name] = pandas.qcut(rows[name], 10, labels=False, duplicates="drop")
+CHAID = """import time, warnings
+warnings.simplefilter("ignore")
+import pandas, CHAID
+rows = pandas.read_csv("{}")
+kinds = {{}}
+for name, values in list(rows.items()):
+    kinds[name] = "nominal" if values.dtype == object else "ordinal"
+    if values.dtype == object:
+        rows[name] = pandas.factorize(values)[0]
+    else:
+        rows[name] = pandas.qcut(values, 10, labels=False, duplicates="drop")
+del kinds[rows.columns[-1]]
 start = time.perf_counter()
 CHAID.Tree.from_pandas_df(
     rows, kinds, rows.columns[-1], max_depth=3, min_parent_node_size=100, min_child_node_size=50

@@ -14,6 +14,7 @@ from pukeko.data.labels import in_order
 from pukeko.data.schema import ColumnRole, Field, Kind
 
 MISSING_CODE = -1
+SAMPLE, MOSTLY_DISTINCT = 1000, 0.85
 
 
 class _Store:
@@ -30,10 +31,26 @@ class _Store:
     def ranking(self) -> tuple[Ints, Floats]:
         with self._lock:
             if self._ranking is None:
-                # Hashing, then sorting the distinct values, beats sorting all of them.
-                ranks, distinct = pd.factorize(self.values, sort=True)
-                self._ranking = ranks.astype(np.int32), distinct
+                self._ranking = _ranked(self.values)
         return self._ranking
+
+
+def _ranked(values: Floats) -> tuple[Ints, Floats]:
+    sample = values[:: max(len(values) // SAMPLE, 1)]
+    if len(pd.unique(sample)) < MOSTLY_DISTINCT * len(sample):
+        # Hashing, then sorting the few distinct values, beats sorting all of them.
+        codes, distinct = pd.factorize(values)
+        order = np.argsort(distinct)
+        ranks = np.full(len(order) + 1, MISSING_CODE, np.int32)
+        ranks[order] = np.arange(len(order))
+        return ranks.take(codes), distinct[order]
+    # numpy's vectorised sort steps aside for NaN, and a table holds no infinity.
+    order = np.argsort(np.fmin(values, np.inf))
+    ordered = values[order]
+    is_first = np.append(True, ordered[1:] > ordered[:-1])[: len(values)] & ~np.isnan(ordered)
+    ranks = np.empty(len(values), np.int32)
+    ranks[order] = np.where(np.isnan(ordered), MISSING_CODE, np.cumsum(is_first) - 1)
+    return ranks, ordered[is_first]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

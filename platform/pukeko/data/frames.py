@@ -21,6 +21,9 @@ def column_of(name: str, series: Any) -> Column:
     """Convert one Series. Categories keep their order, and ordered ones become ordinal."""
     if isinstance(series.dtype, pd.CategoricalDtype):
         return labels_of(name, series)
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
+        values = series.to_numpy(np.float64)
+        return Column.numeric(name, finite(name, values) if series.dtype.kind == "f" else values)
     holds = pd.api.types.infer_dtype(series)
     if holds == "complex":
         raise DataError(f"Complex data not supported: see the column {name!r}.")

@@ -124,7 +124,10 @@ def _target(y: Any, table: Table, *, classes: bool) -> Column:
     name = unused_name(series.name if isinstance(series.name, str) else "y", taken)
     if isinstance(series.dtype, pd.CategoricalDtype):
         # scikit-learn's scorers expect a probability column for each class in y, and no others.
-        series = series.cat.remove_unused_categories()
+        uses = np.bincount(
+            series.cat.codes.astype(np.intp) + 1, minlength=len(series.cat.categories) + 1
+        )[1:]
+        series = series if uses.all() else series.cat.remove_unused_categories()
     target = column_of(name, series)
     if classes and not target.kind.has_labels and not np.nansum(target.values % 1):
         target = labels_of(name, series.mask(target.missing))

@@ -8,7 +8,7 @@ from pukeko.data.arrays import Flags, Floats, Ints, ratio
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.counts import counts_of, weights_of
 from pukeko.toolkit.trees.ranked import Ranked
-from pukeko.toolkit.trees.routing import Router
+from pukeko.toolkit.trees.routing import descend
 from pukeko.toolkit.trees.runs import starts_of
 from pukeko.toolkit.trees.splits import Splits
 from pukeko.toolkit.trees.tally import HISTOGRAM_SIZE, bits_for
@@ -94,8 +94,7 @@ class Division:
             is_kept = splits.n_branches[draft.parents] > 0
             bins = np.where(is_kept, n + np.cumsum(is_kept) - 1, draft.parents)
             self._bins = np.append(np.arange(n), bins).astype(np.uint32).take(draft._bins)
-        router = Router(splits, self.first_children + n, n_bins)
-        router.descend(frontier.data.matrix, frontier.rows, self._bins)
+        descend(splits, self.first_children + n, frontier.data.matrix, frontier.rows, self._bins)
         self._sizes = np.zeros(n_bins, np.int64)
         self._places = np.empty(len(self._bins), np.uint32)
         counts = np.zeros((n_bins, frontier.counts.shape[1]))
@@ -245,6 +244,17 @@ def _deal(
                 new_rows[to], new_labels[to] = rows[entry], labels[entry]
                 new_weights[to] = weights[entry] * shares[child_bin - u(n_nodes)]
         for which in range(u(len(lists))):
+            if end_bin - first_bin == 2 and not sizes[node]:
+                # Two cursors can stay in registers.
+                left, right = u(targets[first_bin]), u(targets[first_bin + 1])
+                for at in range(start, end):
+                    item = lists[which, at]
+                    entry = start + (item & u(0xFFFFFFFF))
+                    side = u(bins[entry] - first_bin)
+                    to = min(left ^ ((left ^ right) * side), u(spare))
+                    new_lists[which, to] = item >> u(32) << u(32) | places[entry]
+                    left, right = left + u(1) - side, right + side
+                continue
             for child in range(first_bin, end_bin):
                 cursors[child] = targets[child]
             for at in range(start, end):

@@ -1,25 +1,23 @@
 """The bases of every tree plugin: all that follows from having a tree."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import numpy as np
 
 from pukeko.core.display import figure
 from pukeko.core.errors import counted
-from pukeko.core.monitor import check_cancelled
 from pukeko.data.arrays import Floats, shares
 from pukeko.data.table import Table
 from pukeko.roles.classifier import Classifier, Prediction
 from pukeko.roles.learner import Learner
 from pukeko.roles.regressor import Regressor
+from pukeko.toolkit.trees.blocks import in_blocks
 from pukeko.toolkit.trees.conditions import Wording
 from pukeko.toolkit.trees.counts import Impurity, means_of
 from pukeko.toolkit.trees.outline import outline
 from pukeko.toolkit.trees.ranked import N_MOMENTS
 from pukeko.toolkit.trees.tree import Tree
 
-# Rows are scored in blocks of about this many cells, which stay in the processor's cache.
-BLOCK_CELLS = 2**17
 SUMMARY_NODES = 200
 
 
@@ -54,8 +52,11 @@ class TreeModel(Learner):
 
     def _scores(self, table: Table) -> Floats:
         scores = np.empty((len(table), self.node_scores_.shape[1]))
-        for rows, matrix in blocks(table, self.tree_):
-            scores[rows] = self.tree_.blend(matrix, self.node_scores_)
+
+        def score(rows: slice, matrix: Floats) -> None:
+            self.tree_.blend(matrix, self.node_scores_, scores[rows])
+
+        in_blocks(table, self.tree_.columns_tested, score)
         return scores
 
     def wording(self) -> Wording:
@@ -138,18 +139,3 @@ class TreeRegressor(TreeModel, Regressor):
     def _endings(self) -> list[str]:
         means, weights = self.node_scores_[:, 0], self.tree_.weights.round(2)
         return [f"{figure(mean)} ({weight:.12g})" for mean, weight in zip(means, weights)]
-
-
-def blocks(table: Table, tree: Tree) -> Iterator[tuple[slice, Floats]]:
-    """Yield runs of rows as (columns, rows) floats. Only the columns that are tested are filled."""
-    tested = {column: table.inputs[column].numbers for column in tree.columns_tested.tolist()}
-    step = max(1024, BLOCK_CELLS // max(len(tested), 1))
-    matrix = np.empty((len(table.inputs), 0))
-    for start in range(0, len(table), step):
-        check_cancelled()
-        rows = slice(start, min(start + step, len(table)))
-        if matrix.shape[1] != rows.stop - start:
-            matrix = np.empty((len(table.inputs), rows.stop - start))
-        for column, values in tested.items():
-            matrix[column] = values[rows]
-        yield rows, matrix

@@ -29,8 +29,8 @@ class Ranked:
             values = np.concatenate([[np.nan], distinct])
             keep_all = bool(self.is_nominal[index]) and column.field.declared
             self.ranks[index] = shared_ranks + 1
-            found.append(values[: _close_gaps(self.ranks[index], values, keep_all)])
-            found[-1].take(self.ranks[index], out=self.matrix[index], mode="clip")
+            n_kept = _close_gaps(self.ranks[index], values, keep_all, self.matrix[index])
+            found.append(values[:n_kept])
         self.n_values = np.array([len(values) - 1 for values in found], np.int64)
         # The value of a rank is `values[offsets[column] + rank]`.
         self.values: Floats = np.concatenate([*found, []])
@@ -79,11 +79,14 @@ def _median(values: Floats, weights: Floats) -> float:
 
 
 @kernel
-def _close_gaps(ranks: Ints, values: Floats, keep_all: bool) -> int:
-    """Renumber ranks to skip values that no row has, in place. Return how many are left."""
+def _close_gaps(ranks: Ints, values: Floats, keep_all: bool, by_row: Floats) -> int:
+    """Renumber ranks to skip values that no row has, in place. Return how many are left.
+
+    Each row's value goes in `by_row`.
+    """
     renumbered = np.zeros(len(values), np.uint32)
-    for rank in ranks:
-        renumbered[rank] = 1
+    for row in range(len(ranks)):
+        renumbered[ranks[row]], by_row[row] = 1, values[ranks[row]]
     renumbered[MISSING_RANK] = MISSING_RANK
     n_kept = 1
     for rank in range(1, len(values)):

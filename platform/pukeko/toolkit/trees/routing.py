@@ -6,46 +6,24 @@ from pukeko.data.arrays import Flags, Floats, Ints
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.splits import Splits
 
-# Rows advance a level at a time in groups of this many, so that their memory reads overlap.
-WAVE = 256
-LEAF, THRESHOLD, LOOKUP, OTHER = range(4)
+# A test with codes below this is spread out into a table, which spares a search among its keys.
+LOOKUP_SIZE = 1024
+NO_ANSWER = -2
+ROW = 2**32 - 1
 
 
-class Router:
-    """Splits laid out for the kernel. Nodes numbered beyond them are leaves."""
+def descend(splits: Splits, first_children: Ints, matrix: Floats, rows: Ints, nodes: Ints) -> None:
+    """Move each of `nodes` down to its row's leaf, or to where the row must be spread.
 
-    def __init__(self, splits: Splits, first_children: Ints, n_nodes: int) -> None:
-        tests, n = splits.tests, len(splits)
-        plain = (tests.sizes == 2) & ~tests.by_label & (tests.branches[tests.starts[:-1]] == 0)
-        plain &= tests.branches[tests.starts[1:] - 1] == 1
-        # Where no label is left out, a code is its own position among the keys.
-        last_keys = tests.keys[tests.starts[1:] - 1]
-        gapless = tests.by_label & (last_keys == tests.sizes - 1)
-        forms = np.select([plain, gapless], [THRESHOLD, LOOKUP], OTHER)
-        # One line a node: its form, its column, its first child and its first key.
-        steps = np.zeros((n_nodes, 4), np.uint32)
-        steps[:n, 0] = splits.of_own_test(forms, LEAF)
-        steps[:n, 1] = splits.of_own_test(tests.columns, 0)
-        steps[:n, 2] = first_children[:n]
-        steps[:n, 3] = splits.of_own_test(tests.starts[:-1], 0)
-        self._arrays = (
-            steps,
-            splits.of_own_test(np.where(gapless, last_keys, tests.keys[tests.starts[:-1]]), 0),
-            splits.first_tests,
-            splits.fallbacks,
-            tests.columns,
-            tests.by_label,
-            tests.starts,
-            tests.keys,
-            tests.branches,
-        )
-
-    def descend(self, matrix: Floats, rows: Ints, nodes: Ints) -> None:
-        """Move each of `nodes` down to its row's leaf, or to where the row must be spread.
-
-        `matrix` has shape (columns, rows); `rows` and `nodes` are uint32.
-        """
-        _descend(matrix, rows, nodes, *self._arrays)
+    `matrix` has shape (columns, rows); `rows` and `nodes` are uint32. Nodes numbered beyond the
+    splits are leaves. It is quickest when the rows at one node stand together.
+    """
+    tests = splits.tests
+    _descend(
+        *(matrix, rows, nodes, first_children),
+        *(splits.n_branches, splits.first_tests, splits.fallbacks),
+        *(tests.columns, tests.by_label, tests.starts, tests.keys, tests.branches),
+    )
 
 
 @kernel
@@ -53,8 +31,8 @@ def _descend(
     matrix: Floats,
     rows: Ints,
     nodes: Ints,
-    steps: Ints,
-    cuts: Floats,
+    first_children: Ints,
+    n_branches: Ints,
     first_tests: Ints,
     fallbacks: Ints,
     columns: Ints,
@@ -63,41 +41,134 @@ def _descend(
     keys: Floats,
     branches: Ints,
 ) -> None:
-    moving = np.empty(WAVE, np.uint32)
-    for first in range(0, len(rows), WAVE):
-        n_moving = np.uint64(0)
-        for entry in range(first, min(first + WAVE, len(rows))):
-            moving[n_moving] = entry
-            n_moving += np.uint64(steps[nodes[entry], 0] != LEAF)
-        while n_moving:
-            n_left = np.uint64(0)
-            for at in range(n_moving):
-                entry = moving[at]
-                node, row = nodes[entry], rows[entry]
-                value = matrix[steps[node, 1], row]
-                if steps[node, 0] == THRESHOLD and value == value:
-                    branch = np.int64(value > cuts[node])
-                elif steps[node, 0] == LOOKUP and 0 <= value <= cuts[node]:
-                    branch = np.int64(branches[steps[node, 3] + np.uint32(value)])
-                else:
-                    branch = np.int64(fallbacks[node])
-                    for test in range(first_tests[node], first_tests[node + 1]):
-                        value = matrix[columns[test], row]
-                        if value != value:
-                            continue
-                        slot, last = starts[test], starts[test + 1] - 1
-                        while slot < last:
-                            middle = (slot + last) >> 1
-                            below = keys[middle] < value
-                            slot = middle + 1 if below else slot
-                            last = last if below else middle
-                        if not by_label[test] or keys[slot] == value:
-                            branch = np.int64(branches[slot])
-                            break
-                    if branch < 0:
-                        continue
-                child = np.uint32(steps[node, 2] + branch)
-                nodes[entry] = child
-                moving[n_left] = entry
-                n_left += np.uint64(steps[child, 0] != LEAF)
-            n_moving = n_left
+    """Take a node at a time, so that its test stays in registers and no row's way is guessed at.
+
+    An item is entry << 32 | row. Each level deals its items from one half of `items` to the other.
+    """
+    u = np.uint64
+    size, n_nodes = u(len(rows)), len(n_branches)
+    items, answers = np.empty(2 * len(rows), np.uint64), np.empty(len(rows), np.int32)
+    lookup = np.full(LOOKUP_SIZE + 1, NO_ANSWER, np.int32)
+    # Groups that wait to go on, as (node, start, end). None is empty, and no node has two.
+    waiting = np.empty((min(len(rows), n_nodes) + 1, 3), np.uint64)
+    cursors = np.empty(n_branches.max() + 1, np.uint64)
+    taken = n_waiting = u(0)
+    while n_waiting or taken < size:
+        if n_waiting:
+            n_waiting -= u(1)
+            node, start, end = waiting[n_waiting, 0], waiting[n_waiting, 1], waiting[n_waiting, 2]
+        else:
+            node, start = u(nodes[taken]), taken
+            if node >= n_nodes or not n_branches[node]:
+                taken += u(1)
+                continue
+            while taken < size and nodes[taken] == node:
+                items[taken] = taken << u(32) | u(rows[taken])
+                taken += u(1)
+            end = taken
+        width, first_child = u(n_branches[node]), u(first_children[node])
+        own = u(first_tests[node])
+        column, first_key, end_key = u(columns[own]), u(starts[own]), u(starts[own + u(1)])
+        cut = keys[first_key]
+        is_cut = not by_label[own] and end_key - first_key == 2
+        is_cut = is_cut and branches[first_key] == 0 and branches[first_key + u(1)] == 1
+        is_looked_up = by_label[own] and end - start > (end_key - first_key) >> u(2)
+        for slot in range(first_key, end_key if is_looked_up else first_key):
+            if 0 <= keys[slot] < LOOKUP_SIZE:
+                lookup[u(keys[slot])] = branches[slot]
+        # Where every child is a leaf, the rows need not be dealt.
+        is_last = (
+            first_child >= n_nodes or first_tests[first_child] == first_tests[first_child + width]
+        )
+        other = start - size if start >= size else start + size
+        left, right = other, other + end - start - u(1)
+
+        at = start
+        while at < end:
+            # The usual cases have loops of their own, which break at a row that needs more.
+            if is_cut and is_last:
+                while at < end:
+                    item = items[at]
+                    value = matrix[column, item & u(ROW)]
+                    if value != value:
+                        break
+                    nodes[item >> u(32)] = first_child + u(value > cut)
+                    at += u(1)
+            elif is_cut and width == 2:
+                while at < end:
+                    item = items[left] = items[right] = items[at]
+                    value = matrix[column, item & u(ROW)]
+                    if value != value:
+                        break
+                    side = u(value > cut)
+                    at, left, right = at + u(1), left + u(1) - side, right - side
+            elif is_looked_up and width == 2 and not is_last:
+                while at < end:
+                    item = items[left] = items[right] = items[at]
+                    value = matrix[column, item & u(ROW)]
+                    if not 0 <= value < LOOKUP_SIZE or lookup[np.uint32(value)] < 0:
+                        break
+                    side = u(lookup[np.uint32(value)])
+                    at, left, right = at + u(1), left + u(1) - side, right - side
+            if at == end:
+                break
+            item = items[at]
+            at += u(1)
+            value, branch = matrix[column, item & u(ROW)], np.int32(NO_ANSWER)
+            if is_looked_up and 0 <= value < LOOKUP_SIZE:
+                branch = lookup[np.uint32(value)]
+            test = own
+            while branch == NO_ANSWER:
+                if test == first_tests[node + u(1)]:
+                    branch = fallbacks[node]
+                    break
+                value = matrix[u(columns[test]), item & u(ROW)]
+                slot, last = u(starts[test]), u(starts[test + u(1)] - 1)
+                while slot < last and value == value:
+                    middle = (slot + last) >> u(1)
+                    below = keys[middle] < value
+                    slot, last = (middle + u(1), last) if below else (slot, middle)
+                if keys[slot] == value or (value == value and not by_label[test]):
+                    branch = branches[slot]
+                test += u(1)
+            answers[at - u(1) - start] = branch
+            if branch < 0:
+                nodes[item >> u(32)] = node
+            elif is_last:
+                nodes[item >> u(32)] = first_child + u(branch)
+            elif width == 2:
+                items[left] = items[right] = item
+                left, right = left + u(1) - u(branch), right - u(branch)
+
+        for slot in range(first_key, end_key if is_looked_up else first_key):
+            if 0 <= keys[slot] < LOOKUP_SIZE:
+                lookup[u(keys[slot])] = NO_ANSWER
+        if is_last:
+            continue
+        if width != 2:
+            for branch in range(np.int32(width) + 1):
+                cursors[branch] = 0
+            for place in range(end - start):
+                cursors[answers[place] + 1] += u(1)
+            for branch in range(np.int32(width)):
+                cursors[branch], left = left, left + cursors[branch + 1]
+            for place in range(end - start):
+                if answers[place] >= 0:
+                    items[cursors[u(answers[place])]] = items[start + place]
+                    cursors[u(answers[place])] += u(1)
+        child_start = other
+        for child in range(first_child, first_child + width):
+            if width != 2:
+                child_end = cursors[child - first_child]
+            elif child == first_child:
+                child_end = left
+            else:
+                child_start, child_end = right + u(1), other + end - start
+            if n_branches[child] and child_start < child_end:
+                waiting[n_waiting, 0] = child
+                waiting[n_waiting, 1], waiting[n_waiting, 2] = child_start, child_end
+                n_waiting += u(1)
+            else:
+                for place in range(child_start, child_end):
+                    nodes[items[place] >> u(32)] = child
+            child_start = child_end

@@ -13,7 +13,7 @@ from pukeko.core.monitor import check_cancelled
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Array, Flags, Floats, Ints, ratio
 from pukeko.toolkit.trees.counts import weights_of
-from pukeko.toolkit.trees.routing import Router
+from pukeko.toolkit.trees.routing import descend
 from pukeko.toolkit.trees.runs import spans, starts_of
 from pukeko.toolkit.trees.splits import Splits, Stop
 
@@ -133,10 +133,6 @@ class Tree:
     def columns_tested(self) -> Ints:
         return np.unique(self.splits.tests.columns)
 
-    @functools.cached_property
-    def _router(self) -> Router:
-        return Router(self.splits, self.first_children, len(self))
-
     def children(self, node: int) -> range:
         return range(self.first_children[node], self.first_children[node + 1])
 
@@ -160,7 +156,7 @@ class Tree:
         """Each row's leaf, or the node at which it must be spread. `matrix`: (columns, rows)."""
         n_rows = matrix.shape[1]
         nodes = np.zeros(n_rows, np.uint32)
-        self._router.descend(matrix, np.arange(n_rows, dtype=np.uint32), nodes)
+        descend(self.splits, self.first_children, matrix, np.arange(n_rows, dtype=np.uint32), nodes)
         return nodes
 
     def spread(self, matrix: Floats, rows: Ints, nodes: Ints) -> Iterator[Arrivals]:
@@ -181,22 +177,22 @@ class Tree:
                 continue
             children = spans(self.first_children[nodes], widths)
             fractions = np.repeat(fractions, widths) * self.spread_shares[children]
-            reached = fractions > 0
+            reached = np.flatnonzero(fractions > 0)
+            reached = reached[np.argsort(children[reached], kind="stable")]
             rows, nodes = np.repeat(rows, widths)[reached], children[reached].astype(np.uint32)
-            self._router.descend(matrix, rows, nodes)
+            descend(self.splits, self.first_children, matrix, rows, nodes)
             pending.append((rows, nodes, fractions[reached]))
 
-    def blend(self, matrix: Floats, by_node: Floats) -> Floats:
+    def blend(self, matrix: Floats, by_node: Floats, blended: Floats) -> None:
         """Look up each row's leaf in `by_node`, or average over the leaves that it is spread to."""
         nodes = self.resting_nodes(matrix)
-        blended = by_node.take(nodes, axis=0)
+        by_node.take(nodes, axis=0, out=blended, mode="clip")
         stuck = np.flatnonzero(~self.is_leaf.take(nodes))
         if len(stuck):
             blended[stuck] = 0
             for arrivals in self.spread(matrix, stuck, nodes[stuck]):
                 for output, by_leaf in zip(blended.T, by_node.T):
                     np.add.at(output, arrivals.rows, by_leaf[arrivals.leaves] * arrivals.fractions)
-        return blended
 
     def is_sound(self, n_columns: int) -> bool:
         return bool(

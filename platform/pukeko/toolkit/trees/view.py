@@ -13,9 +13,10 @@ from pukeko.data.schema import Field
 from pukeko.data.table import Table
 from pukeko.roles.learner import Learner
 from pukeko.roles.pipeline import as_last_step_sees, last_step
+from pukeko.toolkit.trees.blocks import in_blocks
 from pukeko.toolkit.trees.counts import counts_of, means_of, squares_of, weights_of
 from pukeko.toolkit.trees.grower import LOG_P
-from pukeko.toolkit.trees.model import TreeModel, blocks
+from pukeko.toolkit.trees.model import TreeModel
 from pukeko.toolkit.trees.splits import Stop
 
 
@@ -39,14 +40,16 @@ class TreeView:
         tree, table = self.tree, self.rows
         if table is None:
             return tree.counts
-        counts = counts_of(table.take(np.arange(0)), tree.centre, np.arange(0), len(tree))
-        for block, matrix in blocks(table, tree):
-            nodes = tree.resting_nodes(matrix)
+
+        def count(block: slice, matrix: Floats) -> Any:
+            nodes, counts = tree.resting_nodes(matrix), 0
             for arrivals in tree.spread(matrix, np.arange(len(nodes)), nodes):
                 rows = block.start + arrivals.rows
                 arrived = table.take(rows, table.weights[rows] * arrivals.fractions)
-                counts += counts_of(arrived, tree.centre, arrivals.leaves, len(tree))
-        return tree.summed_up(counts)
+                counts += counts_of(arrived, tree.centre, arrivals.leaves, len(tree))  # type: ignore[assignment]
+            return counts
+
+        return tree.summed_up(np.sum(in_blocks(table, tree.columns_tested, count), axis=0))
 
     @functools.cached_property
     def weights(self) -> Floats:
