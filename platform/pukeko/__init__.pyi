@@ -1,64 +1,64 @@
-from .core.declarations import CLASSIFIERS as CLASSIFIERS
-from .core.declarations import MODELS as MODELS
-from .core.declarations import Declaration as Declaration
-from .core.declarations import Handles as Handles
-from .core.declarations import Role as Role
-from .core.declarations import lazy_classes as lazy_classes
-from .core.display import amount as amount
-from .core.display import figure as figure
-from .core.display import p_value as p_value
-from .core.display import percent as percent
-from .core.display import printable as printable
-from .core.errors import CapabilityError as CapabilityError
-from .core.errors import DataError as DataError
-from .core.errors import ModelFileError as ModelFileError
-from .core.errors import PukekoError as PukekoError
-from .core.errors import SpecError as SpecError
-from .core.errors import counted as counted
-from .core.errors import listed as listed
-from .core.errors import suggestion as suggestion
+from .core.declarations import (
+    CLASSIFIERS as CLASSIFIERS,
+    MODELS as MODELS,
+    Declaration as Declaration,
+    Handles as Handles,
+    Role as Role,
+    lazy_classes as lazy_classes,
+)
+from .core.display import (
+    amount as amount,
+    figure as figure,
+    p_value as p_value,
+    percent as percent,
+    printable as printable,
+)
+from .core.errors import (
+    CapabilityError as CapabilityError,
+    DataError as DataError,
+    ModelFileError as ModelFileError,
+    PukekoError as PukekoError,
+    SpecError as SpecError,
+    counted as counted,
+    listed as listed,
+    suggestion as suggestion,
+)
 from .core.hooks import hookimpl as hookimpl
-from .core.monitor import Cancelled as Cancelled
-from .core.monitor import Note as Note
-from .core.monitor import check_cancelled as check_cancelled
-from .core.monitor import monitored as monitored
-from .core.monitor import note as note
-from .core.monitor import progress as progress
-from .core.parameters import Param as Param
-from .core.parameters import with_parameters as with_parameters
+from .core.monitor import (
+    Cancelled as Cancelled,
+    Note as Note,
+    check_cancelled as check_cancelled,
+    monitored as monitored,
+    note as note,
+    progress as progress,
+)
+from .core.parameters import Param as Param, with_parameters as with_parameters
 from .core.registry import registry as registry
 from .core.storable import storable as storable
-from .core.threads import parallel_map as parallel_map
-from .core.threads import threads as threads
-from .data.arrays import Array as Array
-from .data.arrays import Flags as Flags
-from .data.arrays import Floats as Floats
-from .data.arrays import Ints as Ints
-from .data.arrays import first_largest as first_largest
-from .data.arrays import ratio as ratio
-from .data.arrays import row_maxima as row_maxima
-from .data.arrays import shares as shares
-from .data.arrays import totals as totals
+from .core.threads import parallel_map as parallel_map, threads as threads
+from .data.arrays import (
+    Array as Array,
+    Flags as Flags,
+    Floats as Floats,
+    Ints as Ints,
+    first_largest as first_largest,
+    ratio as ratio,
+    row_maxima as row_maxima,
+    shares as shares,
+    totals as totals,
+)
 from .data.column import Column as Column
-from .data.costs import Costs as Costs
-from .data.costs import least_cost_scores as least_cost_scores
+from .data.costs import Costs as Costs, least_cost_scores as least_cost_scores
 from .data.files import write as write
 from .data.frames import moment_text as moment_text
-from .data.labels import position as position
-from .data.labels import unused_name as unused_name
-from .data.reading import Reading as Reading
-from .data.reading import Sheet as Sheet
-from .data.reading import Source as Source
-from .data.schema import ColumnRole as ColumnRole
-from .data.schema import Field as Field
-from .data.schema import Kind as Kind
-from .data.schema import Schema as Schema
+from .data.labels import position as position, unused_name as unused_name
+from .data.reading import Reading as Reading, Sheet as Sheet, Source as Source
+from .data.schema import ColumnRole as ColumnRole, Field as Field, Kind as Kind, Schema as Schema
 from .data.table import Table as Table
 from .evaluation.metric import Metric as Metric
 from .evaluation.outcome import Outcome as Outcome
 from .roles.building import build as build
-from .roles.classifier import Classifier as Classifier
-from .roles.classifier import Prediction as Prediction
+from .roles.classifier import Classifier as Classifier, Prediction as Prediction
 from .roles.component import Component as Component
 from .roles.encoding import Encoder as Encoder
 from .roles.evaluator import Evaluator as Evaluator
@@ -66,19 +66,19 @@ from .roles.filter import Filter as Filter
 from .roles.meta_classifier import MetaClassifier as MetaClassifier
 from .roles.regressor import Regressor as Regressor
 from .roles.resampler import Resampler as Resampler
-from .roles.splits import Fold as Fold
-from .roles.splits import folds_from as folds_from
-from .roles.splits import inner_folds as inner_folds
-from .roles.splits import stratified_folds as stratified_folds
-from .roles.splits import stratified_places as stratified_places
-from .roles.splits import time_folds as time_folds
-from .roles.splits import units_of as units_of
-from .workbench.catalogue import components as components
-from .workbench.catalogue import describe as describe
+from .roles.splits import (
+    Fold as Fold,
+    folds_from as folds_from,
+    inner_folds as inner_folds,
+    stratified_folds as stratified_folds,
+    stratified_places as stratified_places,
+    time_folds as time_folds,
+    units_of as units_of,
+)
+from .workbench.catalogue import components as components, describe as describe
 from .workbench.evaluating import evaluate as evaluate
 from .workbench.exporting import export as export
-from .workbench.model_files import load as load
-from .workbench.model_files import save as save
+from .workbench.model_files import load as load, save as save
 from .workbench.profiling import profile as profile
 from .workbench.reading import read as read
 from .workbench.scoring import predict as predict

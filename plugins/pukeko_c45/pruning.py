@@ -11,7 +11,7 @@ from statistics import NormalDist
 import numpy as np
 
 from pukeko import Flags, Floats, Ints, row_maxima
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.splits import Stop
 from pukeko.toolkit.trees.tree import Tree
@@ -92,7 +92,6 @@ def _prune(
     A trial sends a node's rows down its largest branch, to count errors. Complete rows of that
     branch would end where they are already, so their counts are reused and only the rest move.
     """
-    u = np.uint64
     n_classes, room = counts.shape[1], len(rows) - len(labels)
     figures, complete = np.zeros((len(nodes), 4)), np.zeros(counts.shape)
     tried, stack = np.zeros(n_classes), np.zeros(2 * len(nodes), np.int64)
@@ -181,7 +180,6 @@ def _gather(
     node: int, nodes: Ints, figures: Floats, rows: Ints, weights: Floats, room: int
 ) -> bool:
     """Lay a node's own entries and its share of the spread ones side by side."""
-    u = np.uint64
     start, end = nodes[node, START], nodes[node, END]
     n_spread = nodes[node, SPREAD_END] - nodes[node, SPREAD_START]
     if n_spread and figures[node, SHARE] > TOLERANCE:
@@ -214,7 +212,6 @@ def _divide(
 
     With `reuse` of 1, the complete rows that each child has already count towards its share.
     """
-    u = np.uint64
     first, n_children = nodes[node, FIRST_CHILD], nodes[node, N_CHILDREN]
     if not n_children:
         return

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pukeko import Floats, Ints
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 
 GAIN, RANK_BELOW, RANK_ABOVE = range(3)
 # The rows of `factors`: see `Impurity`.
@@ -49,7 +49,6 @@ def best_cuts(
     least: float,
     found: Floats,
 ) -> None:
-    u = np.uint64
     n_classes = counts.shape[1]
     known, left = np.empty(n_classes), np.empty(n_classes)
     for pair in range(len(columns)):

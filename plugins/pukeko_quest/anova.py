@@ -3,7 +3,7 @@
 import numpy as np
 
 from pukeko import Floats, Ints
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 
 F, LEVENE, DF, DF_WITHIN = 0, 2, 3, 4
 
@@ -35,7 +35,6 @@ def analyse(
     with_levene: bool,
 ) -> None:
     """Fill in F and Levene's F, for the columns that a cut can leave `least` on each side of."""
-    u = np.uint64
     sizes, sums = np.empty(n_classes), np.empty(n_classes)
     means, distances = np.empty(n_classes), np.empty(n_classes)
     for pair in range(len(columns)):

@@ -9,6 +9,9 @@ from pukeko_sql.trees import TreeSql
 
 # As in scoring, rounding noise does not decide a tie between classes.
 TIE = "1e-12"
+# Databases copy a subquery's expressions to each place that uses them, unless it has an offset.
+# Not all of them know the word, so only a query of more characters than this gets one.
+LARGE, FENCE = 50_000, f"LIMIT {10**18} OFFSET 0"
 
 
 def export(
@@ -49,6 +52,8 @@ def export(
             }
         )
     query = _select(stages[0], source)
+    if len(query) > LARGE:
+        query += f"\n{FENCE}"
     for stage in stages[1:]:
         query = _select(stage, f"(\n{words.indented(query)}\n)")
     return query + "\n"
@@ -60,12 +65,10 @@ def _select(columns: Mapping[str, str], source: str) -> str:
 
 
 def _by_leaf(view: ExportedTree, node: str, by_node: Any) -> str:
-    leaves: dict[str, list[str]] = {}
-    for number, value in enumerate(by_node):
-        if view.tree.is_leaf[number]:
-            leaves.setdefault(value, []).append(str(number))
-    cases = [f"  WHEN t.{node} IN ({', '.join(own)}) THEN {value}" for value, own in leaves.items()]
-    return "\n".join(["CASE", *cases, "END"])
+    cases = [
+        f"  WHEN {at} THEN {value}" for at, value in enumerate(by_node) if view.tree.is_leaf[at]
+    ]
+    return "\n".join([f"CASE t.{node}", *cases, "END"])
 
 
 def _of_largest(scores: Sequence[str], values: Sequence[str]) -> str:

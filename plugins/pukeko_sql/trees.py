@@ -63,7 +63,7 @@ class TreeSql:
                 mean = float(by_node[leaves] @ self.tree.spread_shares[leaves])
                 cases = [(self._takes(leaf), words.number(by_node[leaf])) for leaf in leaves]
                 if len(leaves) < len(self.tree.children(node)):
-                    cases.append((self._is_known(node), "0e0"))
+                    cases.append((self._takes_none(leaves), "0e0"))
                 terms.append(_case(cases, words.number(mean)))
             return _sum(terms)
 
@@ -71,28 +71,27 @@ class TreeSql:
         return _sum([self._scaled(self.tree.path(top)[1:], value(top)) for top in tops])
 
     def _scaled(self, path: list[int], value: str) -> str:
-        """Multiply by the part of a row that goes down a path."""
-        if not path:
-            return value
-        parts = " * ".join(map(self._part, path))
-        return f"{parts} * (\n{words.indented(value)}\n)"
+        """Multiply by the part of a row that goes down a path. Most rows skip the work."""
+        parts = [
+            f"CASE WHEN {self._takes(child)} THEN 1e0 "
+            f"ELSE {words.number(self.tree.spread_shares[child])} END"
+            for child in path
+        ]
+        product = " * ".join([*parts, f"(\n{words.indented(value)}\n)"])
+        return _case([(self._takes_none([child]), "0e0") for child in path], product)
 
-    def _part(self, child: int) -> str:
-        known = self._is_known(self.tree.parents[child])
-        share = words.number(self.tree.spread_shares[child])
-        return f"CASE WHEN {self._takes(child)} THEN 1e0 WHEN {known} THEN 0e0 ELSE {share} END"
+    def _takes_none(self, children: list[int]) -> str:
+        """True for the rows that go whole to a sibling of these."""
+        branches = {self.tree.branch_of(child) for child in children}
+        asked = self._tests(self.tree.parents[children[0]])[0]
+        others = [condition for branch, condition in asked.items() if branch not in branches]
+        return words.any_holds(others) if others else "1 = 0"
 
     def _tests(self, node: int) -> list[dict[int, Condition]]:
         if node not in self._asked:
             tests, fields = self.tree.splits.tests, self.view.fields
             self._asked[node] = [conditions(tests, t, fields) for t in self.view.tests_of(node)]
         return self._asked[node]
-
-    def _is_known(self, node: int) -> str:
-        asked = list(self._tests(node)[0].values())
-        if asked[0].field.kind.has_labels:
-            return words.any_holds(asked)
-        return f"{words.column(asked[0])} IS NOT NULL"
 
     def _takes(self, child: int) -> str:
         """True for the rows of its parent that go to a node whole."""

@@ -8,6 +8,8 @@ from pukeko import CapabilityError, Kind, moment_text
 from pukeko.toolkit.trees.conditions import Condition
 
 QUOTED_OR_BREAK = re.compile(r""""[^"]*"|'[^']*'|\n""")
+# DuckDB turns each longer IN list into a join, and hundreds of those never finish.
+LONGEST_LIST, MOST_LISTS = 4, 200
 # A database may hold true and false as 1 and 0.
 TRUTHS = {"True": "1", "False": "0"}
 
@@ -71,7 +73,10 @@ def _is_among(condition: Condition, labels: Sequence[str]) -> str:
         labels = [*labels, *(TRUTHS[word] for word in labels)]
     if len(labels) == 1:
         return f"{column(condition)} = {label(labels[0])}"
-    return f"{column(condition)} IN ({', '.join(map(label, labels))})"
+    step = max(LONGEST_LIST, len(labels) // MOST_LISTS + 1)
+    runs = [", ".join(map(label, labels[at : at + step])) for at in range(0, len(labels), step)]
+    lists = [f"{column(condition)} IN ({run})" for run in runs]
+    return lists[0] if len(lists) == 1 else f"({' OR '.join(lists)})"
 
 
 def _bound(condition: Condition, value: float) -> str:

@@ -36,7 +36,7 @@ def test_the_platform_imports_no_plugin():
 
 def test_plugins_import_only_public_names_and_themselves():
     for package, name in imports_under("plugins"):
-        assert name in ("pukeko", package) or name.startswith(("pukeko.toolkit.", f"{package}.")), (
+        assert name in ("pukeko", package) or name.startswith(("pukeko.toolkit", f"{package}.")), (
             package
         )
 

@@ -74,6 +74,15 @@ def test_a_very_deep_tree_runs(database, spec):
     assert_scores_match(database(pukeko.export(fitted, "sql", table="my rows"), rows), fitted, rows)
 
 
+def test_hundreds_of_label_lists_run_in_duckdb(data):
+    table = pukeko.read(data("adult"))
+    fitted, rows = pukeko.train(table, "c45(max_depth=13)"), table.to_pandas()[:500]
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), object))
+    assert_scores_match(
+        in_duckdb(pukeko.export(fitted, "sql", table="my rows"), rows), fitted, rows
+    )
+
+
 @pytest.mark.parametrize("database", [in_sqlite, in_duckdb])
 def test_sql_takes_dates_truths_numbered_labels_and_a_numeric_target(database):
     rng = np.random.default_rng(0)

@@ -4,9 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import event
 
 from pukeko.core import monitor
+
+# Indices of this type spare numba its check for negative ones. Its mixing with `int` is numba's
+# affair, so the type checker is not told.
+unsigned: Any = np.uint64
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pukeko.data.arrays import Flags, Floats, Ints
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 from pukeko.toolkit.trees.frontier import Frontier
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.tally import tally
@@ -110,7 +110,6 @@ def _score(
     found: Floats,
 ) -> None:
     """Entropies here are in nats times weight, until they are stored."""
-    u = np.uint64
     n_classes = counts.shape[1]
     known, side, rarity = np.empty(n_classes), np.zeros(n_classes), np.empty(n_classes)
     present = np.empty(n_classes, np.uint64)

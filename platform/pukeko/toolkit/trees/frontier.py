@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pukeko.data.arrays import Flags, Floats, Ints, ratio
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 from pukeko.toolkit.trees.counts import counts_of, weights_of
 from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.routing import descend
@@ -162,7 +162,6 @@ class Division:
 
 @kernel
 def _sort_by_rank(ranks: Ints, cursors: Ints, starts: Ints, sorted_list: Ints) -> None:
-    u = np.uint64
     by_rank = sorted_list if len(starts) == 2 else np.empty_like(sorted_list)
     for entry in range(len(ranks)):
         rank = ranks[entry]
@@ -217,7 +216,6 @@ def _deal(
     new_lists: Ints,
 ) -> None:
     """Copy entries to their children: each child's own first, then its part of the spread."""
-    u = np.uint64
     n_nodes, spare = len(starts) - 1, len(new_rows) - 1
     cursors, takers = np.empty(len(targets), np.uint64), np.empty(len(targets), np.uint64)
     for node in range(n_nodes):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pukeko.data.arrays import Flags, Floats, Ints
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 from pukeko.toolkit.trees.splits import Splits
 
 # A test with codes below this is spread out into a table, which spares a search among its keys.
@@ -45,7 +45,6 @@ def _descend(
 
     An item is entry << 32 | row. Each level deals its items from one half of `items` to the other.
     """
-    u = np.uint64
     size, n_nodes = u(len(rows)), len(n_branches)
     items, answers = np.empty(2 * len(rows), np.uint64), np.empty(len(rows), np.int32)
     lookup = np.full(LOOKUP_SIZE + 1, NO_ANSWER, np.int32)
@@ -146,12 +145,12 @@ def _descend(
         if is_last:
             continue
         if width != 2:
-            for branch in range(np.int32(width) + 1):
-                cursors[branch] = 0
+            for place in range(width + u(1)):
+                cursors[place] = 0
             for place in range(end - start):
                 cursors[answers[place] + 1] += u(1)
-            for branch in range(np.int32(width)):
-                cursors[branch], left = left, left + cursors[branch + 1]
+            for place in range(width):
+                cursors[place], left = left, left + cursors[u(place) + u(1)]
             for place in range(end - start):
                 if answers[place] >= 0:
                     items[cursors[u(answers[place])]] = items[start + place]

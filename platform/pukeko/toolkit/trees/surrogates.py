@@ -3,7 +3,7 @@
 import numpy as np
 
 from pukeko.data.arrays import Floats, Ints, ratio, row_maxima, totals
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 from pukeko.toolkit.trees.counts import TOLERANCE
 from pukeko.toolkit.trees.frontier import Division
 from pukeko.toolkit.trees.ranked import MISSING_RANK
@@ -71,7 +71,6 @@ def _best_cuts(
     found: Floats,
 ) -> None:
     """The lead of branch 0 among the rows below a cut is all that agreement depends on."""
-    u = np.uint64
     for pair in range(len(columns)):
         column, node = columns[pair], nodes[pair]
         start, end = u(starts[pair]), u(starts[pair + 1])

@@ -1,7 +1,7 @@
 """Counting a frontier's rows by value and class: all that a search for splits needs to see."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numba
 import numpy as np
@@ -9,7 +9,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from pukeko.core.monitor import check_cancelled
 from pukeko.data.arrays import Flags, Floats, Ints
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, unsigned as u
 
 if TYPE_CHECKING:
     from pukeko.toolkit.trees.frontier import Frontier
@@ -100,16 +100,12 @@ def _tally(
     cell_weights: Floats,
 ) -> int:
     """Fill one batch, and return how many of `pairs` it holds."""
-    # Unsigned indices spare numba its check for negative ones, in every inner loop.
-    u = np.uint64
     histogram, words = np.zeros(HISTOGRAM_SIZE), np.zeros(64, np.uint64)
     lanes = np.zeros((min(HISTOGRAM_SIZE, (n_values.max() + 1) << class_bits), 4))
     shift, class_mask = u(class_bits), u((1 << class_bits) - 1)
     n_nodes = len(starts) - 1
     column = pairs[0] // n_nodes
     n_pairs, n_cells = 0, u(0)
-    cell: Any
-    entry: Any
     while n_pairs < len(pairs) and n_cells < BATCH:
         while pairs[n_pairs] >= (column + 1) * n_nodes:
             column += 1
