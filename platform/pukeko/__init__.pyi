@@ -7,6 +7,7 @@ from .core.declarations import (
     lazy_classes as lazy_classes,
 )
 from .core.display import (
+    aligned as aligned,
     amount as amount,
     figure as figure,
     p_value as p_value,
@@ -45,10 +46,16 @@ from .data.arrays import (
     ratio as ratio,
     row_maxima as row_maxima,
     shares as shares,
+    softmax as softmax,
     totals as totals,
 )
 from .data.column import Column as Column
-from .data.costs import Costs as Costs, least_cost_scores as least_cost_scores
+from .data.costs import (
+    Costs as Costs,
+    CostsByClass as CostsByClass,
+    least_cost_scores as least_cost_scores,
+    regrets as regrets,
+)
 from .data.files import write as write
 from .data.frames import moment_text as moment_text
 from .data.labels import position as position, unused_name as unused_name
@@ -57,23 +64,39 @@ from .data.schema import ColumnRole as ColumnRole, Field as Field, Kind as Kind,
 from .data.table import Table as Table
 from .evaluation.metric import Metric as Metric
 from .evaluation.outcome import Outcome as Outcome
+from .evaluation.running import run_folds as run_folds
 from .roles.building import build as build
 from .roles.classifier import Classifier as Classifier, Prediction as Prediction
-from .roles.component import Component as Component
-from .roles.encoding import Encoder as Encoder
+from .roles.component import DRAWS_ROWS as DRAWS_ROWS, Component as Component
+from .roles.encoding import Encoder as Encoder, Scale as Scale
 from .roles.evaluator import Evaluator as Evaluator
 from .roles.filter import Filter as Filter
-from .roles.meta_classifier import MetaClassifier as MetaClassifier
+from .roles.holding_out import (
+    HeldOut as HeldOut,
+    held_out as held_out,
+    probability_columns as probability_columns,
+)
+from .roles.meta_classifier import (
+    Base as Base,
+    Bases as Bases,
+    Ensemble as Ensemble,
+    InnerFolds as InnerFolds,
+    Members as Members,
+    MetaClassifier as MetaClassifier,
+)
 from .roles.regressor import Regressor as Regressor
 from .roles.resampler import Resampler as Resampler
 from .roles.splits import (
     Fold as Fold,
+    bootstrap_uses as bootstrap_uses,
     folds_from as folds_from,
     inner_folds as inner_folds,
+    kin_of as kin_of,
     stratified_folds as stratified_folds,
     stratified_places as stratified_places,
     time_folds as time_folds,
     units_of as units_of,
+    unseen_rows as unseen_rows,
 )
 from .workbench.catalogue import components as components, describe as describe
 from .workbench.evaluating import evaluate as evaluate

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import numpy as np
 
-from pukeko import Evaluator, Fold, Param, Table, units_of, with_parameters
+from pukeko import Evaluator, Fold, Param, Table, bootstrap_uses, units_of, with_parameters
 
 
 @with_parameters
@@ -17,7 +17,7 @@ class Bootstrap(Evaluator):
 
     def _divide(self, table: Table) -> Iterator[Fold]:
         units, rng = units_of(table), table.rng()
-        n_units, rows = units.max() + 1, np.arange(len(table), dtype=np.int32)
+        rows = np.arange(len(table), dtype=np.int32)
         for repeat in range(self.repeats):
-            draws = np.bincount(rng.integers(n_units, size=n_units), minlength=n_units)[units]
+            draws = bootstrap_uses(units, rng)
             yield Fold(rows[draws == 0], np.repeat(rows, draws), repeat)

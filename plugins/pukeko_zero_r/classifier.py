@@ -10,6 +10,8 @@ from pukeko import Classifier, Floats, Param, Table, with_parameters
 class ZeroR(Classifier):
     """Predict the commonest class: the baseline that any model should beat."""
 
+    takes_absent_classes = True
+
     smoothing: Annotated[float, Param("Added to each class count, as in Weka.", min=0)] = 1.0
 
     def _fit(self, table: Table) -> None:

@@ -2,6 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
 
 # Control characters could drive a terminal, and direction overrides could disguise a line.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -9,6 +12,18 @@ UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\
 
 def printable(text: str) -> str:
     return UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def aligned(rows: Iterable[Sequence[str]], align: str = "<>") -> list[str]:
+    """Lay cells out in columns. `align` has `<` or `>` for each; its last stands for the rest."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells)]
+
+    def padded(cell: str, column: int) -> str:
+        gap = " " * (widths[column] - cell_len(cell))
+        return cell + gap if align[min(column, len(align) - 1)] == "<" else gap + cell
+
+    return ["  ".join(map(padded, row, range(len(widths)))).rstrip() for row in cells]
 
 
 def amount(value: float) -> str:
@@ -33,6 +48,8 @@ def percent(share: float, decimals: int = 2) -> str:
 
 def p_value(log_p: float) -> str:
     """Write a p-value from its logarithm, since it may be far too small for a float."""
+    if not math.isfinite(log_p):
+        return "-"
     if log_p > math.log(1e-4):
         return f"{math.exp(log_p):.4f}"
     exponent, fraction = divmod(log_p / math.log(10), 1)

@@ -30,6 +30,10 @@ def shares(weights: Array) -> Floats:
     return ratio(weights, totals(weights)[..., None])
 
 
+def softmax(logits: Floats) -> Floats:
+    return shares(np.exp(logits - row_maxima(logits)[:, None]))
+
+
 def ratio(part: Any, whole: Any, otherwise: float = 0.0) -> Floats:
     """Divide, with `otherwise` wherever `whole` is 0."""
     result = np.full(np.broadcast(part, whole).shape, otherwise)

@@ -3,17 +3,23 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from pukeko.core.display import amount
 from pukeko.core.errors import DataError
+from pukeko.core.parameters import Param
 from pukeko.core.storable import storable
-from pukeko.data.arrays import Floats, shares, totals
+from pukeko.data.arrays import Floats, ratio, shares, totals
 from pukeko.data.labels import label_of, number_in, position
 
 type CostsLike = Costs | Mapping[Any, Any] | Iterable[Sequence[Any]]
+
+CostsByClass = Annotated[
+    dict[Any, Any] | None,
+    Param('By actual and predicted class, as {"bad": {"good": 5}}. None takes the table\'s.'),
+]
 
 
 @storable("costs")
@@ -63,6 +69,12 @@ def least_cost_scores(probabilities: Floats, costs: Floats) -> Floats:
     savings = (costs.max(axis=1, keepdims=True) - costs).T
     scores = shares(np.column_stack([totals(probabilities * saving) for saving in savings]))
     return np.where(totals(scores)[:, None] > 0, scores, probabilities)
+
+
+def regrets(costs: Floats) -> Floats:
+    """What it costs to get each class wrong, as a share of the most. None is quite 0."""
+    sums = totals(costs - costs.min(axis=1, keepdims=True))
+    return np.maximum(ratio(sums, sums.max(), 1.0), 1e-9)
 
 
 def by_class(values: Mapping[Any, float], classes: Sequence[str], otherwise: float) -> Floats:

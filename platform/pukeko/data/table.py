@@ -10,7 +10,7 @@ import numpy as np
 
 from pukeko.core.errors import DataError, counted, listed
 from pukeko.core.monitor import note
-from pukeko.data.arrays import Array, Floats, Ints, shares
+from pukeko.data.arrays import Array, Floats, Ints, ratio, shares
 from pukeko.data.column import Column, take_rows
 from pukeko.data.costs import Costs, CostsLike
 from pukeko.data.frames import frame_of
@@ -95,6 +95,10 @@ class Table:
         return self.target.values
 
     def class_weights(self) -> Floats:
+        return self._class_weights.copy()
+
+    @functools.cached_property
+    def _class_weights(self) -> Floats:
         return np.bincount(self.y + 1, self.weights, len(self.classes) + 1)[1:].astype(np.float64)
 
     def matrix(self) -> Floats:
@@ -150,6 +154,22 @@ class Table:
         old, new = self.target, Column.of(self.target.field, values)
         return self.changed(columns=tuple(new if c is old else c for c in self.columns))
 
+    def with_classes(self, kept: Ints) -> "Table":
+        """Drop from the target's labels all but some, which must cover the rows."""
+        if len(kept) == len(self.classes):
+            return self
+        old, labels = self.target, tuple(self.classes[index] for index in kept)
+        new = Column.of(old.field.changed(labels=labels), np.searchsorted(kept, self.y))
+        columns = tuple(new if column is old else column for column in self.columns)
+        positive = self.positive if self.positive in labels else None
+        return self.changed(columns=columns, positive=positive, costs=Costs(), true_shares=None)
+
+    def with_class_shares(self, wanted: Floats) -> "Table":
+        """Reweight the classes to these shares, keeping the total weight and the true shares."""
+        weights = self.class_weights()
+        factors = ratio(shares(wanted * (weights > 0)), shares(weights))
+        return self.remembering_shares().changed(weights=self.weights * factors[self.y])
+
     def with_synthetic(self, values: Mapping[str, Array], parents: Ints) -> "Table":
         """Append made-up rows, each built from the rows in one line of `parents`.
 
@@ -173,6 +193,19 @@ class Table:
         """Give a cost-aware component its costs, and a table that passes none further down."""
         costs = Costs.of(own, self.classes) if own else self.costs
         return costs, self.changed(costs=Costs())
+
+    def needed_costs(self, own: CostsLike | None, owner: str) -> tuple[Costs, "Table"]:
+        """As `spend_costs`, for a component that has no point without them."""
+        costs, table = self.spend_costs(own)
+        if not costs:
+            actual, predicted = self.positive or self.classes[-1], self.classes[0]
+            predicted = self.classes[-1] if predicted == actual else predicted
+            raise DataError(
+                f"{owner} needs costs, and there are none, or a component around it has used "
+                f'them. Add --cost {actual} {predicted} 5, or costs={{"{actual}": '
+                f'{{"{predicted}": 5}}}}.'
+            )
+        return costs, table
 
     def remembering_shares(self) -> "Table":
         """Record the class shares as the true ones, before resampling or reweighting."""

@@ -25,14 +25,11 @@ class Lines:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table of text. `align` has `<` or `>` for each column; the last stands for the rest."""
+    """A table of text. `align` is as for `aligned`."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     align: str = "<>"
-
-    def alignment(self, column: int) -> str:
-        return self.align[min(column, len(self.align) - 1)]
 
 
 type Block = Heading | Paragraph | Lines | Grid

@@ -30,6 +30,7 @@ class Summary(Report):
     def _data(self) -> Any:
         model = self.model
         data = _model_data(model) | {"summary": model.summary(), "importance": self._importances()}
+        data |= model.details() if model.columns_read() else {}
         is_tree = isinstance(last_step(model), TreeModel)
         return data | ({"nodes": _nodes(TreeView(model))} if is_tree else {})
 

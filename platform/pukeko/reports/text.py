@@ -3,9 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
-from rich.cells import cell_len
-
-from pukeko.core.display import printable
+from pukeko.core.display import aligned, printable
 from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph
 
 WIDTH = 100
@@ -25,16 +23,5 @@ def _lines(block: Block) -> list[str]:
             )
         case Lines(lines):
             return [printable(line) for line in lines]
-        case Grid():
-            return _grid_lines(block)
-
-
-def _grid_lines(grid: Grid) -> list[str]:
-    rows = [[printable(cell) for cell in row] for row in (grid.header, *grid.rows) if row]
-    widths = [max(map(cell_len, column)) for column in zip(*rows)]
-
-    def padded(cell: str, column: int) -> str:
-        gap = " " * (widths[column] - cell_len(cell))
-        return cell + gap if grid.alignment(column) == "<" else gap + cell
-
-    return ["  ".join(map(padded, row, range(len(widths)))).rstrip() for row in rows]
+        case Grid(header, rows, align):
+            return aligned([header, *rows] if header else rows, align)

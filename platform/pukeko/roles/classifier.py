@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
@@ -24,6 +24,8 @@ class Prediction:
 
     scores: Floats
     probabilities: Floats
+    # Whether the scores are more than the probabilities before the correction for resampling.
+    is_parted: bool = False
 
     @functools.cached_property
     def decisions(self) -> Ints:
@@ -34,6 +36,12 @@ class Classifier(ClassifierMixin, Learner):
     """Implement `_fit` and `_scores`."""
 
     role = Role.CLASSIFIER
+    # Unless it says so, `_fit` sees only the classes that the rows hold, and is spared a table
+    # with one class or no input, as a fold or an ensemble's member may be.
+    takes_absent_classes: ClassVar[bool] = False
+    # The positions of the classes that `_fit` saw, and their shares if it was spared.
+    seen_classes_: Ints
+    constant_: Floats | None
     # What each class's score is multiplied by to undo resampling. None if there was none.
     correction_: Floats | None
     # The target's values as the caller spelt them, in declared order.
@@ -45,7 +53,13 @@ class Classifier(ClassifierMixin, Learner):
 
     def _classify(self, table: Table) -> Prediction:
         """Override this instead of `_scores` to decide otherwise than by probability."""
-        return self._decided(self._scores(table))
+        seen, n_classes = self.seen_classes_, len(self.class_values_)
+        own = self._scores(table) if self.constant_ is None else self.constant_
+        if own.shape == (len(table), n_classes):
+            return self._decided(own)
+        scores = np.zeros((len(table), n_classes))
+        scores[:, seen] = own
+        return self._decided(scores)
 
     def _decided(self, scores: Floats) -> Prediction:
         corrected = scores if self.correction_ is None else shares(scores * self.correction_)
@@ -69,7 +83,27 @@ class Classifier(ClassifierMixin, Learner):
         self.correction_ = None
         if table.true_shares is not None:
             self.correction_ = ratio(table.true_shares, shares(table.class_weights()), 1.0)
-        super()._learn(table)
+        weights = table.class_weights()
+        self.seen_classes_ = np.flatnonzero((weights > 0) | self.takes_absent_classes)
+        self.constant_ = None
+        if not self.takes_absent_classes and (len(self.seen_classes_) < 2 or not table.inputs):
+            self.constant_, self.encoder_ = shares(weights[self.seen_classes_]), None
+        else:
+            super()._learn(table.with_classes(self.seen_classes_))
+
+    @property
+    def seen_labels(self) -> list[str]:
+        return [self.schema_.classes[index] for index in self.seen_classes_]
+
+    def columns_read(self) -> list[str]:
+        self._check_fitted()
+        return super().columns_read() if self.constant_ is None else []
+
+    def summary(self) -> str:
+        self._check_fitted()
+        if self.constant_ is None:
+            return super().summary()
+        return f"There was nothing to learn: always {self.seen_labels[self.constant_.argmax()]}."
 
     @property
     def classes_(self) -> Array:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from sklearn.base import BaseEstimator
@@ -14,12 +14,18 @@ from pukeko.core.registry import Entry, registry
 from pukeko.core.spec import Call, Spec, written
 
 PATH_MARK = "__"
+DRAWS_ROWS = {
+    "check_sample_weight_equivalence_on_dense_data": "It draws or divides rows at random, and a "
+    "row of weight 2 is one row to a draw."
+}
 
 
 class Component(BaseEstimator):
     role: ClassVar[Role]
     # Raise this when the fitted state changes shape, and translate the old one in `_upgraded`.
     state_version: ClassVar[int] = 1
+    # The checks of scikit-learn's `check_estimator` that cannot hold for it, each with the reason.
+    excused_checks: ClassVar[Mapping[str, str]] = {}
 
     @classmethod
     def entry(cls) -> Entry | None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from pukeko.core.errors import CapabilityError, listed
+from pukeko.core.parameters import Param
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Floats
 from pukeko.data.column import Column
@@ -14,6 +16,8 @@ from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 
 MAX_CODED_CELLS = 500_000_000
+# A learner with a parameter `scale` of this type gets standardised numbers while it is True.
+Scale = Annotated[bool, Param("Whether to standardise the columns that no filter has scaled.")]
 
 
 @storable("encoder")
@@ -53,7 +57,7 @@ class Encoder:
                 encoder.indicators[name] = _indicators(column, uses, taken)
             elif scale and not column.field.scaled and (one_hot or column.kind.is_number):
                 filled = np.where(known, column.numbers, fill)
-                encoder.scales[name] = _mean_and_deviation(filled, table.weights)
+                encoder.scales[name] = mean_and_deviation(filled, table.weights)
         encoder._check_size(len(table))
         return encoder
 
@@ -115,7 +119,7 @@ def _indicators(column: Column, uses: Floats, taken: set[str]) -> dict[str, int]
     return indicators
 
 
-def _mean_and_deviation(values: Floats, weights: Floats) -> tuple[float, float]:
+def mean_and_deviation(values: Floats, weights: Floats) -> tuple[float, float]:
     mean = float(np.average(values, weights=weights))
     deviation = float(np.sqrt(np.average((values - mean) ** 2, weights=weights)))
     # Rounding gives a constant column a tiny deviation, which would blow up any other value.

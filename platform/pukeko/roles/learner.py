@@ -1,5 +1,6 @@
 """What all components that learn from a table share."""
 
+import textwrap
 from collections.abc import Collection
 from typing import Any, ClassVar, Self
 
@@ -38,6 +39,10 @@ class Learner(Component):
     def _summary(self) -> list[str]:
         """Lines that say what was learned."""
         return []
+
+    def details(self) -> dict[str, Any]:
+        """What was learned, as figures for `show --json`."""
+        return {}
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from a DataFrame or array and `y`, or from a Table with a target."""
@@ -88,6 +93,10 @@ class Learner(Component):
     def summary(self) -> str:
         self._check_fitted()
         return "\n".join([*(self.encoder_.summary() if self.encoder_ else []), *self._summary()])
+
+    def summary_as_part(self, title: str = "") -> list[str]:
+        """The summary under a heading, for that of a component that holds this one."""
+        return ["", f"{title}{self}:", *textwrap.indent(self.summary(), "  ").split("\n")]
 
     def prepared(self, table: Table) -> Table:
         """Match a table to the training columns by name, and encode it as they were."""

@@ -1,6 +1,5 @@
 """Steps joined by `|`. A pipeline takes its role from its last step."""
 
-import textwrap
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any
 
@@ -66,10 +65,10 @@ class Pipeline(Learner):
         return outputs
 
     def _summary(self) -> list[str]:
-        lines = []
-        for step in self.steps_:
-            lines += ["", f"{step}:", *textwrap.indent(step.summary(), "  ").split("\n")]
-        return lines[1:]
+        return [line for step in self.steps_ for line in step.summary_as_part()][1:]
+
+    def details(self) -> dict[str, Any]:
+        return self.steps_[-1].details()
 
 
 class ModelPipeline(Pipeline):
@@ -82,6 +81,8 @@ class ModelPipeline(Pipeline):
 
 
 class ClassifierPipeline(ModelPipeline, Classifier):
+    takes_absent_classes = True
+
     def _fit(self, table: Table) -> None:
         super()._fit(table)
         self.correction_ = self.steps_[-1].correction_

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pukeko.core.errors import DataError, counted
-from pukeko.data.arrays import Ints, ratio
+from pukeko.data.arrays import Flags, Ints, ratio
 from pukeko.data.cells.columns import retyped
 from pukeko.data.column import Column
 from pukeko.data.schema import ColumnRole, Kind
@@ -154,6 +154,34 @@ def inner_folds(table: Table, n_folds: int) -> list[Fold]:
         return folds
 
     return by_origin(table, divide)
+
+
+def kin_of(table: Table) -> Ints:
+    """Number from 0 the rows that a random draw must take together: a group, or a row's copies."""
+    if table.column_for(ColumnRole.GROUP):
+        return units_of(table)
+    first_parents = table.origins.parents[:, 0]
+    if (np.diff(first_parents) > 0).all():
+        return np.arange(len(table))
+    return np.unique(first_parents, return_inverse=True)[1]
+
+
+def bootstrap_uses(units: Ints, rng: np.random.Generator, size: float = 1.0) -> Ints:
+    """How often each row comes up when its unit is drawn with replacement."""
+    n_units = units.max() + 1
+    draws = rng.integers(n_units, size=max(round(size * n_units), 1))
+    return np.bincount(draws, minlength=n_units)[units]
+
+
+def unseen_rows(table: Table, kin: Ints, is_used: Flags) -> Ints:
+    """The real rows of which a learner on the used rows has seen no copy, child or group."""
+    origins = table.origins
+    is_seen = np.zeros(len(kin), np.bool_)
+    is_seen[kin[is_used]] = True
+    is_unseen = ~is_seen[kin]
+    if origins.synthetic.any():
+        is_unseen &= ~origins.synthetic & ~np.isin(origins.parents[:, 0], origins.parents[is_used])
+    return np.flatnonzero(is_unseen)
 
 
 def _ranks(column: Column) -> Ints:

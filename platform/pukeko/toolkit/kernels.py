@@ -6,12 +6,20 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import event
+from numba.cpython.unsafe import numbers
 
 from pukeko.core import monitor
 
 # Indices of this type spare numba its check for negative ones. Its mixing with `int` is numba's
 # affair, so the type checker is not told.
 unsigned: Any = np.uint64
+
+
+def _trailing_zeros(word: int) -> int:
+    return (int(word) & -int(word)).bit_length() - 1
+
+
+trailing_zeros: Any = _trailing_zeros if numba.config.DISABLE_JIT else numbers.trailing_zeros
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pukeko.data.arrays import Flags, Floats
+from pukeko.core.display import figure, percent
+from pukeko.core.errors import counted
+from pukeko.data.arrays import Flags, Floats, first_largest, shares, totals
+from pukeko.data.table import Table
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,23 @@ class Ranking:
     def average_precision(self) -> float:
         precision = self.positives / (self.positives + self.negatives)
         return float(precision @ np.diff(self.positives, prepend=0) / self.positives[-1])
+
+
+def held_out_figures(votes: Floats, table: Table) -> dict[str, float]:
+    """Judge (rows, classes) votes by members that did not see a row. Some rows may have none."""
+    is_scored = totals(votes) > 0
+    figures = {"rows": int(is_scored.sum()), "accuracy": np.nan, "auc": np.nan}
+    if is_scored.any():
+        scores, y, weights = shares(votes[is_scored]), table.y[is_scored], table.weights[is_scored]
+        figures["accuracy"] = float(np.average(first_largest(scores) == y, weights=weights))
+        sizes = np.bincount(y, weights)
+        if len(present := np.flatnonzero(sizes)) > 1:
+            ranked = present[1:] if scores.shape[1] == 2 else present
+            aucs = [Ranking.of(scores[:, index], y == index, weights).auc() for index in ranked]
+            figures["auc"] = float(np.average(aucs, weights=sizes[ranked]))
+    return figures
+
+
+def held_out_text(figures: dict[str, float]) -> str:
+    rows = counted(figures["rows"], "row")
+    return f"accuracy {percent(figures['accuracy'])} and AUC {figure(figures['auc'])}, on {rows}"

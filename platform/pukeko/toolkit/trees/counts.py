@@ -70,8 +70,7 @@ class Impurity:
 
     def improvements(self, children: Floats, parents: Ints, n_parents: int) -> Floats:
         """The fall in impurity at each parent, weighted by its share of all rows."""
-        joined = np.zeros((n_parents, children.shape[1]))
-        np.add.at(joined, parents, children)
+        joined = np.column_stack([np.bincount(parents, own, n_parents) for own in children.T])
         after = np.bincount(parents, self._purity(children), n_parents)
         return np.maximum(after - self._purity(joined), 0) / self.total_mass
 

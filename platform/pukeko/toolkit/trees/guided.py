@@ -11,7 +11,7 @@ from pukeko.core.errors import PukekoError, SpecError, listed
 from pukeko.core.parameters import Param, with_parameters
 from pukeko.core.threads import parallel_map
 from pukeko.data.arrays import Floats, Ints, ratio, shares, totals
-from pukeko.data.costs import Costs, by_class, least_cost_scores
+from pukeko.data.costs import Costs, CostsByClass, by_class, least_cost_scores, regrets
 from pukeko.data.table import Table
 from pukeko.roles.classifier import Prediction
 from pukeko.roles.splits import inner_folds
@@ -26,10 +26,6 @@ from pukeko.toolkit.trees.ranked import Ranked
 from pukeko.toolkit.trees.tree import Tree
 
 MaxDepth = Annotated[int | None, Param("Levels below the root.", min=0)]
-CostsByClass = Annotated[
-    dict[Any, Any] | None,
-    Param('By actual and predicted class, as {"bad": {"good": 5}}. None takes the table\'s.'),
-]
 
 
 @with_parameters
@@ -192,9 +188,7 @@ class GuidedClassifier(GuidedTree, TreeClassifier):
 
     def _emphasis(self, root: Floats) -> Floats:
         """Breiman's altered priors: a class counts by what it costs to get it wrong."""
-        regrets = totals(self.cost_matrix_ - self.cost_matrix_.min(axis=1, keepdims=True))
-        regrets = np.maximum(ratio(regrets, regrets.max(), 1.0), 1e-9)
-        return self._true_factors() * regrets
+        return self._true_factors() * regrets(self.cost_matrix_)
 
     def _node_scores(self, tree: Tree) -> Floats:
         return shares(tree.counts * self.prior_factors_)
@@ -204,7 +198,7 @@ class GuidedClassifier(GuidedTree, TreeClassifier):
         if not self.costs_:
             return plain
         scores = least_cost_scores(plain.probabilities, self.cost_matrix_)
-        return Prediction(scores, plain.probabilities)
+        return Prediction(scores, plain.probabilities, is_parted=True)
 
     def _risks(self, tree: Tree, rows: Table) -> tuple[Floats, Callable[[Ints, Ints], Floats]]:
         decisions = self._decided(self._node_scores(tree)).decisions

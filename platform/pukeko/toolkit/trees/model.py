@@ -13,7 +13,7 @@ from pukeko.roles.learner import Learner
 from pukeko.roles.regressor import Regressor
 from pukeko.toolkit.trees.blocks import in_blocks
 from pukeko.toolkit.trees.conditions import Wording
-from pukeko.toolkit.trees.counts import Impurity, means_of
+from pukeko.toolkit.trees.counts import means_of
 from pukeko.toolkit.trees.outline import outline
 from pukeko.toolkit.trees.ranked import N_MOMENTS
 from pukeko.toolkit.trees.tree import Tree
@@ -64,14 +64,9 @@ class TreeModel(Learner):
 
     @property
     def feature_importances_(self) -> Floats:
-        """Each input's share of the fall in impurity. A surrogate counts by its association."""
+        """Each input's share of the fall in impurity."""
         self._check_fitted()
-        tree, tests = self.tree_, self.tree_.splits.tests
-        impurity = Impurity.of(tree.counts[0], tree.centre)
-        falls = impurity.improvements(tree.counts[1:], tree.parents[1:], len(tree))
-        associations = np.nan_to_num(tests.figures.get("association", 1.0), nan=1.0)
-        credits = np.repeat(falls, tree.splits.n_tests) * associations
-        return shares(np.bincount(tests.columns, credits, len(self.schema_.inputs)))
+        return shares(self.tree_.credits(len(self.schema_.inputs)))
 
     def _columns_read(self) -> Collection[str]:
         return [self.schema_.inputs[column].name for column in self.tree_.columns_tested]
@@ -106,6 +101,8 @@ class TreeModel(Learner):
 
 
 class TreeClassifier(TreeModel, Classifier):
+    takes_absent_classes = True
+
     def _node_scores(self, tree: Tree) -> Floats:
         return shares(tree.counts)
 

@@ -5,6 +5,7 @@ import numpy as np
 from pukeko.data.arrays import Floats, Ints
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
+from pukeko.toolkit.binning import midpoints, quantile_ends
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.runs import spans, starts_of
 from pukeko.toolkit.trees.splits import Tests
@@ -46,10 +47,7 @@ class Ranked:
         ranks, values = self.ranks[column], self.values_of(column)
         if len(values) <= n_bands:
             return
-        weights = np.bincount(ranks, self.table.weights)[1:]
-        middle_ranks = np.cumsum(weights) - weights / 2 + 0.5
-        bands = np.floor(n_bands * middle_ranks / (weights.sum() + 1))
-        is_highest = np.append(np.diff(bands) > 0, True)
+        is_highest = quantile_ends(np.bincount(ranks, self.table.weights)[1:], n_bands)
         renumbered = np.append(MISSING_RANK, 1 + np.cumsum(is_highest) - is_highest)
         ranks[:] = renumbered.astype(np.uint32)[ranks]
         self.n_values[column] = is_highest.sum()
@@ -62,10 +60,7 @@ class Ranked:
         return self.values[self.offsets[column] + 1 :][: self.n_values[column]]
 
     def midpoints(self, columns: Ints, below: Ints, above: Ints) -> Floats:
-        """Halfway between two ranks' values, rounded as it will be printed."""
-        low, high = self.value_of(columns, below), self.value_of(columns, above)
-        middles = np.array([float(f"{middle:.15g}") for middle in (low / 2 + high / 2).tolist()])
-        return np.where((low <= middles) & (middles < high), middles, low)
+        return midpoints(self.value_of(columns, below), self.value_of(columns, above))
 
     def branch_per_label(self, columns: Ints, figures: dict[str, Floats]) -> Tests:
         sizes = self.n_values[columns]

@@ -20,7 +20,7 @@ def descend(splits: Splits, first_children: Ints, matrix: Floats, rows: Ints, no
     """
     tests = splits.tests
     _descend(
-        *(matrix, rows, nodes, first_children),
+        *(matrix, rows, nodes, first_children, splits.most_branches),
         *(splits.n_branches, splits.first_tests, splits.fallbacks),
         *(tests.columns, tests.by_label, tests.starts, tests.keys, tests.branches),
     )
@@ -32,6 +32,7 @@ def _descend(
     rows: Ints,
     nodes: Ints,
     first_children: Ints,
+    most_branches: int,
     n_branches: Ints,
     first_tests: Ints,
     fallbacks: Ints,
@@ -50,7 +51,7 @@ def _descend(
     lookup = np.full(LOOKUP_SIZE + 1, NO_ANSWER, np.int32)
     # Groups that wait to go on, as (node, start, end). None is empty, and no node has two.
     waiting = np.empty((min(len(rows), n_nodes) + 1, 3), np.uint64)
-    cursors = np.empty(n_branches.max() + 1, np.uint64)
+    cursors = np.empty(most_branches + 1, np.uint64)
     taken = n_waiting = u(0)
     while n_waiting or taken < size:
         if n_waiting:

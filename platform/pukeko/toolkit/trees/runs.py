@@ -3,6 +3,7 @@
 import numpy as np
 
 from pukeko.data.arrays import Array, Ints
+from pukeko.toolkit.kernels import kernel
 
 
 def starts_of(lengths: Array) -> Ints:
@@ -16,3 +17,16 @@ def spans(firsts: Array, lengths: Array) -> Ints:
     """Join `range(first, first + length)` for each pair."""
     starts = starts_of(lengths)
     return np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
+
+
+@kernel
+def level_order(first_children: Ints, n_children: Ints) -> Ints:
+    """The nodes that can be reached from node 0, level by level."""
+    order = np.zeros(len(n_children), np.int64)
+    done, size = 0, 1
+    while done < size:
+        for branch in range(n_children[order[done]]):
+            order[size] = first_children[order[done]] + branch
+            size += 1
+        done += 1
+    return order[:size]

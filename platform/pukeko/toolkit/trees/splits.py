@@ -147,6 +147,10 @@ class Splits:
     def first_tests(self) -> Ints:
         return starts_of(self.n_tests)
 
+    @functools.cached_property
+    def most_branches(self) -> int:
+        return int(self.n_branches.max())
+
     def of_own_test(self, by_test: Array, for_leaves: float) -> Array:
         """Pick, from something known of every test, the entry for each node's own."""
         own = np.where(self.n_tests > 0, self.first_tests[:-1], len(by_test))

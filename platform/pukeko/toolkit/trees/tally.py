@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-import numba
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from pukeko.core.monitor import check_cancelled
 from pukeko.data.arrays import Flags, Floats, Ints
-from pukeko.toolkit.kernels import kernel, unsigned as u
+from pukeko.toolkit.kernels import kernel, trailing_zeros, unsigned as u
 
 if TYPE_CHECKING:
     from pukeko.toolkit.trees.frontier import Frontier
@@ -19,11 +17,6 @@ if TYPE_CHECKING:
 HISTOGRAM_SIZE = 64 * 64
 # Cells are handed over in batches of about this many, which stay in the processor's cache.
 BATCH = 2**15
-
-if numba.config.DISABLE_JIT:
-
-    def trailing_zeros(word: int) -> int:
-        return (int(word) & -int(word)).bit_length() - 1
 
 
 class Cells(NamedTuple):

@@ -12,9 +12,9 @@ from pukeko.core.errors import SpecError
 from pukeko.core.monitor import check_cancelled
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Array, Flags, Floats, Ints, ratio
-from pukeko.toolkit.trees.counts import weights_of
+from pukeko.toolkit.trees.counts import Impurity, weights_of
 from pukeko.toolkit.trees.routing import descend
-from pukeko.toolkit.trees.runs import spans, starts_of
+from pukeko.toolkit.trees.runs import level_order, spans, starts_of
 from pukeko.toolkit.trees.splits import Splits, Stop
 
 # The most rows, or fractions of rows, that are on their way down at once.
@@ -43,10 +43,7 @@ class Tree:
 
     def relinked(self, splits: Splits, first_children: Ints, counts: Floats) -> "Tree":
         """A tree of those of some nodes that can be reached from node 0, numbered afresh."""
-        levels: list[Ints] = [np.zeros(1, np.int64)]
-        while len(levels[-1]):
-            levels.append(spans(first_children[levels[-1]], splits.n_branches[levels[-1]]))
-        order = np.concatenate(levels)
+        order = level_order(first_children.astype(np.int64), splits.n_branches)
         return Tree(splits.take(order), counts[order], self.centre)
 
     def cut(self, chosen: Flags, why: Stop) -> "Tree":
@@ -151,6 +148,18 @@ class Tree:
             empty = level.start + np.flatnonzero(self.weights[level] <= 0)
             filled[empty] = filled[self.parents[empty]]
         return filled
+
+    def improvements(self) -> Floats:
+        """The fall in Gini's index or in variance at each node."""
+        impurity = Impurity.of(self.counts[0], self.centre)
+        return impurity.improvements(self.counts[1:], self.parents[1:], len(self))
+
+    def credits(self, n_columns: int) -> Floats:
+        """Each column's part in those falls. A surrogate counts by its association."""
+        tests = self.splits.tests
+        associations = np.nan_to_num(tests.figures.get("association", 1.0), nan=1.0)
+        credits = np.repeat(self.improvements(), self.splits.n_tests) * associations
+        return np.bincount(tests.columns, credits, n_columns)
 
     def resting_nodes(self, matrix: Floats) -> Ints:
         """Each row's leaf, or the node at which it must be spread. `matrix`: (columns, rows)."""

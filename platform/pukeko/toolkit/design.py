@@ -1,0 +1,165 @@
+"""The terms of a linear model, with labels kept as codes instead of columns of 0 and 1."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pukeko.core.storable import storable
+from pukeko.data.arrays import Floats, Ints
+from pukeko.data.schema import Field
+from pukeko.data.table import Table
+from pukeko.roles.encoding import mean_and_deviation
+from pukeko.toolkit.kernels import kernel
+
+
+@dataclass(frozen=True)
+class Design:
+    """Terms come in order: the intercept, the numbers, then the labels."""
+
+    # Shape (rows, 1 + numbers), starting with ones.
+    dense: Floats
+    # Shape (rows, nominal columns): the term of each row's label, counted among the label terms.
+    # A reference label has the number after the last.
+    codes: Ints
+    n_label_terms: int
+
+    @classmethod
+    def of(cls, numbers: Floats) -> "Design":
+        dense = np.column_stack([np.ones(len(numbers)), numbers])
+        return cls(dense, np.empty((len(dense), 0), np.uint32), 0)
+
+    @property
+    def n_terms(self) -> int:
+        return self.dense.shape[1] + self.n_label_terms
+
+    def times(self, coefficients: Floats) -> Floats:
+        """From (terms, outputs) to (rows, outputs)."""
+        n_dense = self.dense.shape[1]
+        outputs = self.dense @ coefficients[:n_dense]
+        if self.n_label_terms:
+            by_label = np.vstack([coefficients[n_dense:], np.zeros(coefficients.shape[1])])
+            _add_label_terms(self.codes, np.ascontiguousarray(by_label), outputs)
+        return outputs
+
+    def sums(self, by_row: Floats) -> Floats:
+        """The transpose's product: from (rows, outputs) to (terms, outputs)."""
+        by_label = np.zeros((self.n_label_terms + 1, by_row.shape[1]))
+        if self.n_label_terms:
+            _sum_by_label(self.codes, np.ascontiguousarray(by_row), by_label)
+        return np.vstack([self.dense.T @ by_row, by_label[:-1]])
+
+    def gram(self, weights: Floats) -> Floats:
+        """Shape (terms, terms): the weighted sums of products."""
+        n_dense, gram = self.dense.shape[1], np.empty((self.n_terms, self.n_terms))
+        gram[:, :n_dense] = self.sums(self.dense * weights[:, None])
+        gram[:n_dense, n_dense:] = gram[n_dense:, :n_dense].T
+        if self.n_label_terms:
+            pairs = np.zeros((self.n_label_terms + 1, self.n_label_terms + 1))
+            _count_pairs(self.codes, np.array(weights), pairs)
+            gram[n_dense:, n_dense:] = (pairs + pairs.T)[:-1, :-1] + np.diag(gram[n_dense:, 0])
+        return gram
+
+
+@storable("terms")
+@dataclass(frozen=True)
+class Terms:
+    """How inputs without missing values become terms. Numbers are standardised."""
+
+    # Positions among the inputs. A constant column has no term.
+    numeric: Ints
+    means: Floats
+    deviations: Floats
+    nominal: Ints
+    # For each nominal column: its commonest label, and the other labels that the rows hold.
+    references: Ints
+    labels: list[Ints]
+
+    @classmethod
+    def learn(cls, table: Table) -> "Terms":
+        numeric, scales, nominal, references, labels = [], [], [], [], []
+        for index, column in enumerate(table.inputs):
+            values = column.values
+            if values.min() == values.max():
+                continue
+            if column.kind.has_labels:
+                uses = np.bincount(values, table.weights)
+                nominal.append(index)
+                references.append(uses.argmax())
+                labels.append(np.setdiff1d(np.flatnonzero(uses), references[-1]))
+            else:
+                numeric.append(index)
+                scales.append(mean_and_deviation(values, table.weights))
+        means, deviations = np.reshape(scales, (-1, 2)).T
+        positions = (np.array(each, np.intp) for each in (numeric, nominal, references))
+        return cls(next(positions), means, deviations, next(positions), next(positions), labels)
+
+    def design(self, table: Table) -> Design:
+        dense = np.ones((1 + len(self.numeric), len(table)))
+        for line, index, mean, scale in zip(dense[1:], self.numeric, self.means, self.deviations):
+            line[:] = (table.inputs[index].values - mean) / scale
+        codes = np.empty((len(table), len(self.nominal)), np.uint32)
+        first, n_terms = 0, sum(map(len, self.labels))
+        for line, index, labels in zip(codes.T, self.nominal, self.labels):
+            terms = np.full(len(table.inputs[index].labels) + 1, n_terms, np.uint32)
+            terms[labels] = first + np.arange(len(labels))
+            line[:] = terms.take(table.inputs[index].values)
+            first += len(labels)
+        return Design(np.ascontiguousarray(dense.T), codes, n_terms)
+
+    def columns(self, fields: Sequence[Field]) -> list[str]:
+        return [fields[index].name for index in (*self.numeric, *self.nominal)]
+
+    def names(self, fields: Sequence[Field]) -> Iterator[str]:
+        yield "(intercept)"
+        yield from (fields[index].name for index in self.numeric)
+        for index, labels in zip(self.nominal, self.labels):
+            yield from (f"{fields[index].name}={fields[index].labels[code]}" for code in labels)
+
+    def reference_names(self, fields: Sequence[Field]) -> list[str]:
+        pairs = zip(self.nominal, self.references)
+        return [f"{fields[index].name}={fields[index].labels[code]}" for index, code in pairs]
+
+    def in_own_units(self, by_term: Floats) -> Floats:
+        """Turn (terms, outputs) coefficients of standardised numbers into those of the raw ones."""
+        raw, numbers = by_term.copy(), slice(1, 1 + len(self.numeric))
+        raw[numbers] /= self.deviations[:, None]
+        raw[0] -= self.means @ raw[numbers]
+        return raw
+
+    def holds(self, coefficients: Floats) -> bool:
+        """Whether coefficients from a file have a line for each term."""
+        n_terms = 1 + len(self.numeric) + sum(map(len, self.labels))
+        return len(self.labels) == len(self.nominal) and coefficients.shape[:-1] == (n_terms,)
+
+
+@kernel
+def _add_label_terms(codes: Ints, by_label: Floats, outputs: Floats) -> None:
+    for row in range(len(codes)):
+        for output in range(outputs.shape[1]):
+            total = 0.0
+            for column in range(codes.shape[1]):
+                total += by_label[codes[row, column], output]
+            outputs[row, output] += total
+
+
+@kernel
+def _sum_by_label(codes: Ints, by_row: Floats, by_label: Floats) -> None:
+    for row in range(len(codes)):
+        for output in range(by_row.shape[1]):
+            value = by_row[row, output]
+            for column in range(codes.shape[1]):
+                by_label[codes[row, column], output] += value
+
+
+@kernel
+def _count_pairs(codes: Ints, weights: Floats, pairs: Floats) -> None:
+    held = np.empty(codes.shape[1] + 1, np.uint32)
+    for row in range(len(codes)):
+        n_held = 0
+        for column in range(codes.shape[1]):
+            held[n_held] = codes[row, column]
+            n_held += codes[row, column] != len(pairs) - 1
+        for one in range(n_held):
+            for other in range(one):
+                pairs[held[one], held[other]] += weights[row]

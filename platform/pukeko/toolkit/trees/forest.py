@@ -1,0 +1,81 @@
+"""Many trees whose leaves' values are added up."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pukeko.core.monitor import check_cancelled
+from pukeko.core.storable import storable
+from pukeko.data.arrays import Floats, Ints
+from pukeko.data.table import Table
+from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.trees.blocks import in_blocks
+from pukeko.toolkit.trees.routing import descend
+from pukeko.toolkit.trees.runs import starts_of
+from pukeko.toolkit.trees.splits import SPREAD, Splits
+
+
+@storable("forest")
+@dataclass(frozen=True)
+class Forest:
+    """The nodes of one tree after another, each numbered level by level. No row is spread."""
+
+    splits: Splits
+    sizes: Ints
+    # Shape (nodes, width). With fewer columns than outputs, the trees take the outputs in turn.
+    values: Floats
+
+    @classmethod
+    def of(cls, trees: Sequence[Splits], values: Sequence[Floats]) -> "Forest":
+        return cls(Splits.joined(trees), np.array(list(map(len, trees))), np.vstack(values))
+
+    @functools.cached_property
+    def first_children(self) -> Ints:
+        roots_so_far = np.repeat(np.arange(1, len(self.sizes) + 1), self.sizes)
+        return starts_of(self.splits.n_branches)[:-1] + roots_so_far
+
+    @functools.cached_property
+    def columns_tested(self) -> Ints:
+        return np.flatnonzero(np.bincount(self.splits.tests.columns))
+
+    @property
+    def mean_leaves(self) -> float:
+        return np.count_nonzero(self.splits.n_branches == 0) / len(self.sizes)
+
+    def sums(self, table: Table, n_outputs: int) -> Floats:
+        sums, width = np.zeros((len(table), n_outputs)), self.values.shape[1]
+        first_children = self.first_children
+
+        def score(block: slice, matrix: Floats) -> None:
+            rows = np.arange(matrix.shape[1], dtype=np.uint32)
+            for number, root in enumerate(starts_of(self.sizes)[:-1]):
+                check_cancelled()
+                nodes = np.full(len(rows), root, np.uint32)
+                descend(self.splits, first_children, matrix, rows, nodes)
+                add_values(self.values, nodes, rows, sums[block], number * width % n_outputs)
+
+        in_blocks(table, self.columns_tested, score)
+        return sums
+
+    def check(self, n_columns: int, n_outputs: int) -> None:
+        """Raise `ValueError` unless kernels, which check no index, can follow it safely."""
+        splits, starts = self.splits, starts_of(self.sizes)
+        if not (
+            splits.is_sound(n_columns)
+            and (self.sizes > 0).all()
+            and self.values.shape in ((starts[-1], 1), (starts[-1], n_outputs))
+            and len(splits) == starts[-1]
+            and np.array_equal(np.add.reduceat(splits.n_branches, starts[:-1]), self.sizes - 1)
+            and (self.first_children > np.arange(len(splits))).all()
+            and (splits.fallbacks[splits.n_branches > 0] != SPREAD).all()
+        ):
+            raise ValueError("the trees do not hold together")
+
+
+@kernel
+def add_values(values: Floats, nodes: Ints, rows: Ints, sums: Floats, first: int) -> None:
+    for at in range(len(rows)):
+        for output in range(values.shape[1]):
+            sums[rows[at], np.uint64(first + output)] += values[nodes[at], output]

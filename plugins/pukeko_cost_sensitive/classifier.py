@@ -1,0 +1,44 @@
+from typing import Annotated, Literal
+
+from pukeko import (
+    Base,
+    CostsByClass,
+    MetaClassifier,
+    Param,
+    Prediction,
+    Table,
+    least_cost_scores,
+    regrets,
+    with_parameters,
+)
+
+
+@with_parameters
+class CostSensitive(MetaClassifier):
+    """Make any model heed costs. Its probabilities stay those of the true class shares."""
+
+    base: Base = "c45"
+    method: Annotated[
+        Literal["reweight", "decide"],
+        Param("Weight each class by the cost of missing it, or pick the least expected cost."),
+    ] = "reweight"
+    costs: CostsByClass = None
+
+    def _fit(self, table: Table) -> None:
+        self.costs_, table = table.needed_costs(self.costs, self.spec_name())
+        if self.method == "reweight":
+            true = table.class_weights() if table.true_shares is None else table.true_shares
+            table = table.with_class_shares(true * regrets(self.costs_.matrix(table.classes)))
+        self.members_ = [self.fresh("base").learn(table)]
+        self.correction_ = self.members_[0].correction_
+
+    def _classify(self, table: Table) -> Prediction:
+        plain = self.members_[0].classify(table)
+        if self.method == "reweight":
+            return plain
+        scores = least_cost_scores(plain.probabilities, self.costs_.matrix(self.schema_.classes))
+        return Prediction(scores, plain.probabilities, is_parted=True)
+
+    def _summary(self) -> list[str]:
+        how = "weight the rows" if self.method == "reweight" else "make the decision"
+        return [f"These costs {how}: {self.costs_}.", *self.members_[0].summary_as_part()]
