@@ -41,7 +41,8 @@ class BayesNet(Classifier):
     forbid: Annotated[ArcList, Param("Arcs that must not be there.")] = None
     smoothing: Annotated[float, Param("Added to each count.", above=0)] = 0.5
     shrinkage: Annotated[
-        float, Param("Rows' worth of pull, in each line of a table, to that without parents.", above=0)
+        float,
+        Param("Rows' worth of pull, in each line of a table, to that without parents.", above=0),
     ] = 30
 
     def _fit(self, table: Table) -> None:
