@@ -10,6 +10,12 @@ import pukeko
 from tests.tables import mixed
 
 MODELS = {entry.name: entry for entry in pukeko.registry().entries(pukeko.MODELS)}
+SETTINGS = {
+    "balanced_subsets": {"n": 3, "base": "naive_bayes"},
+    "gradient_boosting": {"n": 30, "learning_rate": 0.3},
+    "random_forest": {"n": 10},
+    "threshold": {"cutoff": 0.5},
+}
 each_model = pytest.mark.parametrize("name", MODELS)
 
 
@@ -23,6 +29,22 @@ def rows_for(name, **options):
     return inputs, target
 
 
+def built(name):
+    """With few members and rounds, since the checks fit each model a hundred times."""
+    model = pukeko.build(name)
+    return model.set_params(**SETTINGS.get(name, {}))
+
+
+@pytest.fixture(autouse=True)
+def even_costs(monkeypatch):
+    """The checks choose their own classes, so costs by name cannot be given beforehand."""
+
+    def needed_costs(table, own, owner):
+        return table.spend_costs([(table.classes[0], table.classes[0], 0)])
+
+    monkeypatch.setattr(pukeko.Table, "needed_costs", needed_costs)
+
+
 def outputs(model, inputs):
     return getattr(model, "predict_proba", model.predict)(inputs)
 
@@ -30,13 +52,14 @@ def outputs(model, inputs):
 @each_model
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_scikit_learns_checks(name):
-    check_estimator(pukeko.build(name))
+    model = built(name)
+    check_estimator(model, expected_failed_checks=dict(model.excused_checks))
 
 
 @each_model
 def test_a_saved_model_gives_the_same_answers(tmp_path, name):
     inputs, target = rows_for(name)
-    fitted, path = pukeko.build(name).fit(inputs, target), tmp_path / "m.pukeko"
+    fitted, path = built(name).fit(inputs, target), tmp_path / "m.pukeko"
     pukeko.save(fitted, path)
     loaded = pukeko.load(path)
     np.testing.assert_array_equal(outputs(loaded, inputs), outputs(fitted, inputs))
@@ -47,7 +70,7 @@ def test_a_saved_model_gives_the_same_answers(tmp_path, name):
 @each_model
 def test_columns_and_labels_are_matched_by_name(name):
     inputs, target = rows_for(name)
-    fitted = pukeko.build(name).fit(inputs, target)
+    fitted = built(name).fit(inputs, target)
     other = inputs.iloc[:, ::-1].assign(
         extra=1.0, grade=inputs["grade"].cat.reorder_categories(["high", "low", "mid"])
     )
@@ -59,9 +82,9 @@ def test_fitting_is_repeatable_and_leaves_the_input_alone(name):
     inputs, target = rows_for(name)
     before = inputs.copy()
     with pukeko.threads(1):
-        first = outputs(pukeko.build(name).fit(inputs, target), inputs)
+        first = outputs(built(name).fit(inputs, target), inputs)
     with pukeko.threads(3):
-        second = outputs(pukeko.build(name).fit(inputs, target), inputs)
+        second = outputs(built(name).fit(inputs, target), inputs)
     np.testing.assert_array_equal(first, second)
     assert inputs.equals(before)
     if first.ndim == 2:

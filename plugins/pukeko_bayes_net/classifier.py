@@ -62,9 +62,9 @@ class BayesNet(Classifier):
         self.priors_ = shares(table.class_weights() + self.smoothing)
         # Shape (states of the parents, classes, own states): given the class, and all parents.
         self.alone_, self.given_parents_ = [], []
-        for column, parents in enumerate(self.parents_):
-            alone = shares(search.counts(column, []) + self.smoothing)
-            given = shares(search.counts(column, parents) + self.shrinkage * alone)
+        for child, parents in enumerate(self.parents_):
+            alone = shares(search.counts(child, []) + self.smoothing)
+            given = shares(search.counts(child, parents) + self.shrinkage * alone)
             self.alone_.append(np.log(alone))
             self.given_parents_.append(np.log(given if parents else alone))
 

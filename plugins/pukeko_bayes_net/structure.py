@@ -3,9 +3,9 @@
 import graphlib
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from scipy.special import gammaln, xlogy
 
 from pukeko import (
     CapabilityError,
@@ -17,6 +17,7 @@ from pukeko import (
     listed,
     parallel_map,
 )
+from pukeko_bayes_net.evidence import gains
 
 # No column's table may have more cells than this.
 MOST_CELLS = 1_000_000
@@ -41,9 +42,9 @@ class Arcs:
             raise SpecError(f"The required arcs go round in a cycle: {cycle}. Drop one.") from None
 
 
-def joint_states(states: list[Ints], sizes: list[int], columns: Sequence[int], n_rows: int) -> Ints:
+def joint_states(states: Any, sizes: Any, columns: Sequence[int], n_rows: int) -> Ints:
     """Number the combinations of some columns' states; -1 where one is missing."""
-    joint = np.zeros(n_rows, np.intp)
+    joint: Ints = np.zeros(n_rows, np.intp)
     for column in columns:
         joint = np.where(
             (joint < 0) | (states[column] < 0), -1, joint * sizes[column] + states[column]
@@ -55,45 +56,42 @@ class Search:
     def __init__(
         self, states: list[Ints], sizes: list[int], table: Table, smoothing: float
     ) -> None:
-        self.states, self.sizes, self.table, self.smoothing = states, sizes, table, smoothing
-        self.n_classes = len(table.classes)
-        # The most telling column comes first.
-        telling = [_information(self.counts(c, [])) for c in range(len(sizes))]
-        self.ranking = np.argsort(-np.round(telling, 9), kind="stable").tolist()
+        self.table, self.smoothing = table, float(smoothing)
+        # The class is the last column here.
+        self.states = np.array([*states, table.y], np.int32)
+        self.sizes, self.target = np.array([*sizes, len(table.classes)]), len(sizes)
+        telling = self._gains([self.target], list(range(len(sizes))), 0.0)
+        self.ranking = np.argsort(-telling, kind="stable").tolist()
 
     def counts(self, child: int, parents: Sequence[int]) -> Floats:
         """Shape (states of the parents, classes, own states), of the rows that have them all."""
-        if not self._fits(child, parents):
+        columns = [*parents, self.target, child]
+        if parents and self._n_cells(columns) > MOST_CELLS:
             raise CapabilityError(
                 f"The required parents give a column a table of more than {MOST_CELLS:,} cells."
             )
-        shape = math.prod(self.sizes[p] for p in parents), self.n_classes, self.sizes[child]
-        joint, own = (
-            joint_states(self.states, self.sizes, parents, len(self.table)),
-            self.states[child],
+        counts = np.bincount(
+            self._cells(columns) + 1, self.table.weights, self._n_cells(columns) + 1
         )
-        cells = np.where(
-            (joint < 0) | (own < 0), -1, (joint * shape[1] + self.table.y) * shape[2] + own
-        )
-        return np.bincount(cells + 1, self.table.weights, math.prod(shape) + 1)[1:].reshape(shape)
+        return counts[1:].reshape(-1, *self.sizes[columns[-2:]])
 
-    def _fits(self, child: int, parents: Sequence[int]) -> bool:
-        cells = self.n_classes * math.prod(self.sizes[c] for c in (child, *parents))
-        return not parents or cells <= MOST_CELLS
+    def _cells(self, columns: Sequence[int]) -> Ints:
+        return joint_states(self.states, self.sizes, columns, len(self.table))
 
-    def _may_join(self, arcs: Arcs, parent: int, child: int, others: Sequence[int]) -> bool:
-        varies = min(self.sizes[parent], self.sizes[child]) > 1 and parent not in others
-        return (
-            varies
-            and (parent, child) not in arcs.forbidden
-            and self._fits(child, [*others, parent])
-        )
+    def _n_cells(self, columns: Sequence[int]) -> int:
+        return math.prod(self.sizes[list(columns)].tolist())
 
-    def _evidence(self, counts: Floats) -> float:
-        """The logarithm of the Bayesian-Dirichlet score."""
-        each, whole = self.smoothing, self.smoothing * counts.shape[-1]
-        by_line = gammaln(whole) - gammaln(counts.sum(axis=-1) + whole)
-        return float(by_line.sum() + (gammaln(counts + each) - gammaln(each)).sum())
+    def _gains(self, columns: Sequence[int], candidates: list[int], smoothing: float) -> Floats:
+        """What each candidate tells of the last of some columns, beyond what the others do."""
+        check_cancelled()
+        shape = self._n_cells(columns[:-1]), self._n_cells(columns[-1:])
+        tried = np.array(candidates, np.int64), self._cells(columns), shape
+        return gains(self.states, self.sizes, *tried, self.table.weights, smoothing).round(6)
+
+    def _joinable(self, columns: Sequence[int], others: Sequence[int]) -> list[int]:
+        """Those that vary, and that a table of these columns has room for."""
+        room = MOST_CELLS // self._n_cells(columns) if self.sizes[columns[-1]] > 1 else 0
+        return [c for c in others if 1 < self.sizes[c] <= room and c not in columns]
 
     def k2(self, arcs: Arcs, max_parents: int) -> list[list[int]]:
         order: list[int] = []
@@ -103,19 +101,15 @@ class Search:
             waiting.remove(order[-1])
 
         def parents_of(child: int) -> list[int]:
-            parents, earlier = list(arcs.parents[child]), order[: order.index(child)]
+            parents = list(arcs.parents[child])
+            earlier = [p for p in order[: order.index(child)] if (p, child) not in arcs.forbidden]
             while len(parents) < max_parents:
-                gains = {-1: 1e-9}
-                for parent in (p for p in earlier if self._may_join(arcs, p, child, parents)):
-                    check_cancelled()
-                    # Both scores come from one table, so that they are of the same rows.
-                    counts = self.counts(child, [parent, *parents])
-                    without = counts.reshape(self.sizes[parent], -1, *counts.shape[1:]).sum(axis=0)
-                    gains[parent] = round(self._evidence(counts) - self._evidence(without), 6)
-                best = max(gains, key=gains.__getitem__)
-                if best < 0:
+                columns = [*parents, self.target, child]
+                candidates = self._joinable(columns, earlier)
+                found = self._gains(columns, candidates, self.smoothing)
+                if not (found > 0).any():
                     break
-                parents.append(best)
+                parents.append(candidates[found.argmax()])
             return parents
 
         return parallel_map(parents_of, range(len(order)))
@@ -125,20 +119,15 @@ class Search:
         parents = [list(required) for required in arcs.parents]
         waiting, offers = list(self.ranking), dict.fromkeys(self.ranking, (-1.0, -1))
         while waiting:
-            ready = [c for c in waiting if not set(arcs.parents[c]) & set(waiting)]
+            left = set(waiting)
+            ready = [c for c in waiting if left.isdisjoint(arcs.parents[c])]
             joined = max(ready, key=lambda c: math.inf if parents[c] else offers[c][0])
             waiting.remove(joined)
             if not parents[joined] and offers[joined][1] >= 0:
                 parents[joined] = [offers[joined][1]]
-            children = [c for c in waiting if self._may_join(arcs, joined, c, [])]
-            for child in children:
-                check_cancelled()
-                shared = _information(self.counts(child, [joined]).swapaxes(0, 1))
-                offers[child] = max(offers[child], (round(shared, 9), joined), key=lambda o: o[0])
+            allowed = [c for c in waiting if (joined, c) not in arcs.forbidden]
+            children = self._joinable([self.target, joined], allowed)
+            for child, shared in zip(children, self._gains([self.target, joined], children, 0.0)):
+                if shared > offers[child][0]:
+                    offers[child] = shared, joined
         return parents
-
-
-def _information(tables: Floats) -> float:
-    """The mutual information of lines and columns, times weight, summed over a stack of tables."""
-    sums = tables, tables.sum(axis=(1, 2)), tables.sum(axis=1), tables.sum(axis=2)
-    return float(sum(sign * xlogy(part, part).sum() for sign, part in zip((1, 1, -1, -1), sums)))

@@ -16,7 +16,7 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.design import Terms
-from pukeko.toolkit.logistic import fit_logistic, one_hot, probabilities_of, solved
+from pukeko.toolkit.logistic import covariance_of, fit_logistic, one_hot, probabilities_of
 
 TERMS_SHOWN = 300
 
@@ -41,12 +41,12 @@ class Logistic(Classifier):
         self.order_ = np.append(reference, np.delete(np.arange(n_classes), reference))
         self.terms_ = Terms.learn(table)
         targets = one_hot(np.argsort(self.order_)[table.y], n_classes)
-        fit = fit_logistic(self.terms_.design(table), targets, table.weights, self.ridge)
+        design = self.terms_.design(table)
+        fit = fit_logistic(design, targets, table.weights, self.ridge)
         self.coefficients_, self.deviance_ = fit.coefficients, 2 * fit.loss
         self.errors_ = np.full(fit.coefficients.shape, np.nan)
-        if fit.hessian is not None:
+        if (covariance := covariance_of(design, table.weights, self.ridge, fit)) is not None:
             n_terms = len(fit.coefficients)
-            covariance = solved(fit.hessian, np.eye(len(fit.hessian)))
             for index, errors in enumerate(self.errors_.T):
                 own = covariance[index * n_terms :, index * n_terms :][:n_terms, :n_terms]
                 raw = self.terms_.in_own_units(self.terms_.in_own_units(own).T)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class OneR(TreeClassifier):
                 firsts = _bucket_starts(counts, float(self.min_bucket))
                 counts = np.add.reduceat(counts, firsts)
                 values = np.append(midpoints(values[firsts[1:] - 1], values[firsts[1:]]), np.inf)
-            fallback = len(counts) if missing.sum() > 1e-6 else totals(counts).argmax()
+            fallback = len(counts) if missing.sum() > 1e-6 else int(totals(counts).argmax())
             counts = np.vstack([counts, np.maximum(missing, 0)])[: max(len(counts), fallback + 1)]
             right = row_maxima(counts).sum()
             if len(counts) > 1 and right > record + 1e-6:
@@ -46,10 +46,15 @@ class OneR(TreeClassifier):
                 best = Tree(Splits.joined([split, leaves]), np.vstack([root, counts]))
         return best
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
+
 
 @kernel
 def _bucket_starts(counts: Floats, least: float) -> Ints:
-    """Fill a bucket until one class has `least`, and on while only that class follows.
+    """Fill a bucket until one class has `least`, and on while that class leads each value.
 
     Neighbours that predict the same class are joined.
     """
@@ -59,8 +64,8 @@ def _bucket_starts(counts: Floats, least: float) -> Ints:
         while at < len(counts) and (at == start or bucket.max() < least):
             bucket += counts[at]
             at += 1
-        winner = bucket.argmax()
-        while at < len(counts) and counts[at, winner] == counts[at].sum():
+        winner = int(bucket.argmax())
+        while at < len(counts) and counts[at, winner] == counts[at].max():
             at += 1
         starts[n_buckets] = start
         n_buckets, last_class = n_buckets + (winner != last_class), winner

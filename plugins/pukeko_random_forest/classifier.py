@@ -20,8 +20,9 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.ranking import held_out_figures, held_out_text
+from pukeko.toolkit.trees.binned import Binned
 from pukeko.toolkit.trees.forest import Forest, add_values
-from pukeko.toolkit.trees.random_trees import Binned, RandomTrees
+from pukeko.toolkit.trees.random_trees import RandomTrees
 from pukeko.toolkit.trees.routing import descend
 from pukeko.toolkit.trees.splits import Splits
 

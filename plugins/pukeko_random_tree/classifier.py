@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 
 from pukeko import Table, with_parameters
+from pukeko.toolkit.trees.binned import Binned
 from pukeko.toolkit.trees.model import TreeClassifier
-from pukeko.toolkit.trees.random_trees import Binned, RandomTrees
+from pukeko.toolkit.trees.random_trees import RandomTrees
 from pukeko.toolkit.trees.tree import Tree
 
 

@@ -53,7 +53,7 @@ class Stacking(_Stack):
     """
 
     meta: Annotated[Any, Param("What learns from the probabilities.", roles=CLASSIFIERS)] = (
-        "logistic"
+        "logistic(ridge=0.5)"
     )
 
     def _fit(self, table: Table) -> None:

@@ -1,5 +1,5 @@
 import dataclasses
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -73,9 +73,11 @@ class SVM(Classifier):
             folds, machines = [everything], [self.machine_]
         margins = np.vstack([m.margins(points[fold.test]) for m, fold in zip(machines, folds)])
         rows = table.take(np.concatenate([fold.test for fold in folds]))
-        curves = curves_for(Sigmoid, margins, rows.with_class_shares(table.class_weights()))
+        curves: list[Any] = curves_for(
+            Sigmoid, margins, rows.with_class_shares(table.class_weights())
+        )
         # By chance, noise can rank backwards, but a wider margin must never count against a class.
-        self.curves_ = [dataclasses.replace(c, slope=max(c.slope, 1e-3)) for c in curves]  # type: ignore[union-attr, call-arg]
+        self.curves_ = [dataclasses.replace(c, slope=max(c.slope, 1e-3)) for c in curves]
 
     def _scores(self, table: Table) -> Floats:
         return calibrated(self.curves_, self.machine_.margins(table.matrix()))

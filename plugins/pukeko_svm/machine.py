@@ -61,8 +61,8 @@ class Machine:
             line[owners == one] = solver.dual_coef_[other - 1, owners == one]
             line[owners == other] = solver.dual_coef_[one, owners == other]
         # scikit-learn turns the sign round for two classes.
-        sides = pairs[:, ::-1] if n_classes == 2 else pairs
-        return cls(kernel, points[solver.support_], by_pair, solver.intercept_, np.array(sides))
+        pairs = np.array(pairs[:, ::-1]) if n_classes == 2 else pairs
+        return cls(kernel, points[solver.support_], by_pair, solver.intercept_, pairs)
 
     def margins(self, points: Floats) -> Floats:
         """Shape (rows, classes): each class's narrowest margin over an opponent."""

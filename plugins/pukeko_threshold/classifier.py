@@ -36,7 +36,9 @@ class Threshold(MetaClassifier):
     those, it is the cut-off of least expected cost.
     """
 
-    excused_checks = DRAWS_ROWS
+    excused_checks = DRAWS_ROWS | {
+        "check_classifiers_train": "Its point is to decide otherwise than by the top probability."
+    }
 
     base: Base = "logistic"
     cutoff: Annotated[float | None, Param("A fixed cut-off.", above=0, below=1)] = None
@@ -96,7 +98,7 @@ class Threshold(MetaClassifier):
         chances = self.members_[0].classify(table).probabilities
         if self.cost_matrix_ is not None:
             return Prediction(least_cost_scores(chances, self.cost_matrix_), chances, True)
-        own, cutoff = chances[:, self.positive_], np.clip(self.cutoff_, 1e-9, 1 - 1e-9)  # type: ignore[type-var]
+        own, cutoff = chances[:, self.positive_], min(max(self.cutoff_ or 0, 1e-9), 1 - 1e-9)
         others = np.where(np.arange(chances.shape[1]) == self.positive_, 0, chances + 1e-15)
         # The positive class and the likeliest other are level at the cut-off, and it wins a tie.
         lead = own * (1 - cutoff) / (own * (1 - cutoff) + (1 - own) * cutoff)

@@ -25,7 +25,7 @@ from pukeko import (
 )
 
 MOST_CANDIDATES = 10_000
-C45_GRID = {"confidence": [0.05, 0.25], "min_leaf": [2, 10, 30]}
+C45_GRID: dict[str, list[Any]] = {"confidence": [0.05, 0.25], "min_leaf": [2, 10, 30]}
 
 
 @with_parameters
@@ -44,7 +44,8 @@ class Tune(MetaClassifier):
         Param("The values to try, as {min_leaf: [2, 10]}. Only c45 has a grid without it."),
     ] = None
     metric: Annotated[
-        str | None, Param("What to judge by. None is cost if the table has costs, else auc.")
+        str | None,
+        Param("What to judge by. None is cost if there are costs, else auc or accuracy."),
     ] = None
     folds: InnerFolds = 5
 
@@ -69,7 +70,8 @@ class Tune(MetaClassifier):
         ]
 
     def _fit(self, table: Table) -> None:
-        entry = registry().find(self.metric or ("cost" if table.costs else "auc"), [Role.METRIC])
+        usual = "cost" if table.costs else "auc" if len(table.classes) == 2 else "accuracy"
+        entry = registry().find(self.metric or usual, [Role.METRIC])
         candidates, self.metric_ = self._candidates(), entry.name
         # Held-out rows stand for the population, whatever resampling came before.
         tested = table
@@ -80,9 +82,8 @@ class Tune(MetaClassifier):
         with monitored(on_note=lambda _: None):
             results = run_folds(candidates, inner_folds(table, self.folds), table, tested)
         self.trials_ = {result.model: result[entry.name] for result in results}
-        merits = np.array([r[entry.name] for r in results]) * (
-            1 if entry.load().higher_is_better else -1
-        )
+        sign = 1 if entry.load().higher_is_better else -1
+        merits = sign * np.array([result[entry.name] for result in results])
         self.members_ = [candidates[np.nan_to_num(merits, nan=-np.inf).argmax()].learn(table)]
         self.correction_ = self.members_[0].correction_
 

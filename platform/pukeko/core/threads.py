@@ -37,7 +37,7 @@ def threads(jobs: int | None) -> Iterator[None]:
         raise SpecError(f"The number of jobs must be at least 1, not {jobs}.")
     token = _budget.set(_Budget(jobs))
     try:
-        with _library_threads(jobs):
+        with library_threads(jobs):
             yield
     finally:
         _budget.reset(token)
@@ -69,12 +69,12 @@ def parallel_map[Item, Result](
     def help_out() -> None:
         try:
             # OpenMP keeps its limit per thread.
-            with _library_threads(1, "openmp"):
+            with library_threads(1, "openmp"):
                 take_items()
         finally:
             spare.release()
 
-    with monitored(stop=failed), _library_threads(1) if helpers else contextlib.nullcontext():
+    with monitored(stop=failed), library_threads(1) if helpers else contextlib.nullcontext():
         workers = [
             threading.Thread(target=contextvars.copy_context().run, args=(help_out,), daemon=True)
             for _ in range(helpers)
@@ -94,7 +94,8 @@ def parallel_map[Item, Result](
     return [results[index] for index in range(len(items))]
 
 
-def _library_threads(limit: int, api: str | None = None) -> contextlib.AbstractContextManager[Any]:
+def library_threads(limit: int, api: str | None = None) -> contextlib.AbstractContextManager[Any]:
+    """Hold BLAS and OpenMP to so many threads."""
     return _libraries(len(sys.modules)).limit(limits=limit, user_api=api)
 
 

@@ -60,8 +60,8 @@ class Ensemble(MetaClassifier):
         if len(table) > step:
             starts = range(0, len(table), step)
             parts = [self._classify(table.take(np.arange(len(table))[at:][:step])) for at in starts]
-            scores, chances = zip(*((part.scores, part.probabilities) for part in parts))
-            return Prediction(np.vstack(scores), np.vstack(chances), parts[0].is_parted)
+            halves = zip(*((part.scores, part.probabilities) for part in parts))
+            return Prediction(np.vstack(next(halves)), np.vstack(next(halves)), parts[0].is_parted)
         answers = parallel_map(lambda member: member.classify(table), self.members_)
         scores = self._combined(np.array([answer.scores for answer in answers]))
         if not any(answer.is_parted for answer in answers):

@@ -66,7 +66,7 @@ def mdl_cuts(column: Column, table: Table) -> Floats:
         best = (_bits(below) + _bits(whole - below)).round(9).argmin()
         parts = np.array([whole, below[best], whole - below[best]])
         bits, n_classes = _bits(parts), np.count_nonzero(parts > 1e-9, axis=1)
-        price = np.log2(end - start - 1) + np.log2(3.0 ** min(n_classes[0], 600) - 2)
+        price = np.log2(max(whole.sum() - 1, 1)) + np.log2(3.0 ** min(n_classes[0], 600) - 2)
         price += (n_classes * bits / totals(parts)) @ [-1, 1, 1]
         if bits @ [1, -1, -1] > max(price, 1e-9):
             cuts.append(inside[best])

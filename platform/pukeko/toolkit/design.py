@@ -12,6 +12,8 @@ from pukeko.data.table import Table
 from pukeko.roles.encoding import mean_and_deviation
 from pukeko.toolkit.kernels import kernel
 
+ROWS_AT_ONCE = 4096
+
 
 @dataclass(frozen=True)
 class Design:
@@ -49,10 +51,18 @@ class Design:
             _sum_by_label(self.codes, np.ascontiguousarray(by_row), by_label)
         return np.vstack([self.dense.T @ by_row, by_label[:-1]])
 
+    def take(self, rows: Ints) -> "Design":
+        return Design(self.dense.take(rows, 0), self.codes.take(rows, 0), self.n_label_terms)
+
     def gram(self, weights: Floats) -> Floats:
         """Shape (terms, terms): the weighted sums of products."""
         n_dense, gram = self.dense.shape[1], np.empty((self.n_terms, self.n_terms))
-        gram[:, :n_dense] = self.sums(self.dense * weights[:, None])
+        gram[:, :n_dense] = 0
+        # A block at a time stays in the cache.
+        for start in range(0, len(weights), ROWS_AT_ONCE):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            part = Design(self.dense[rows], self.codes[rows], self.n_label_terms)
+            gram[:, :n_dense] += part.sums(part.dense * weights[rows, None])
         gram[:n_dense, n_dense:] = gram[n_dense:, :n_dense].T
         if self.n_label_terms:
             pairs = np.zeros((self.n_label_terms + 1, self.n_label_terms + 1))
@@ -96,14 +106,14 @@ class Terms:
 
     def design(self, table: Table) -> Design:
         dense = np.ones((1 + len(self.numeric), len(table)))
-        for line, index, mean, scale in zip(dense[1:], self.numeric, self.means, self.deviations):
-            line[:] = (table.inputs[index].values - mean) / scale
+        for at, (index, mean, scale) in enumerate(zip(self.numeric, self.means, self.deviations)):
+            dense[1 + at] = (table.inputs[index].values - mean) / scale
         codes = np.empty((len(table), len(self.nominal)), np.uint32)
         first, n_terms = 0, sum(map(len, self.labels))
-        for line, index, labels in zip(codes.T, self.nominal, self.labels):
+        for at, (index, labels) in enumerate(zip(self.nominal, self.labels)):
             terms = np.full(len(table.inputs[index].labels) + 1, n_terms, np.uint32)
             terms[labels] = first + np.arange(len(labels))
-            line[:] = terms.take(table.inputs[index].values)
+            codes[:, at] = terms.take(table.inputs[index].values)
             first += len(labels)
         return Design(np.ascontiguousarray(dense.T), codes, n_terms)
 

@@ -10,9 +10,10 @@ from numba.cpython.unsafe import numbers
 
 from pukeko.core import monitor
 
-# Indices of this type spare numba its check for negative ones. Its mixing with `int` is numba's
+# Unsigned indices spare numba its check for negative ones. Their mixing with `int` is numba's
 # affair, so the type checker is not told.
 unsigned: Any = np.uint64
+signed: Any = np.int64
 
 
 def _trailing_zeros(word: int) -> int:

@@ -7,12 +7,15 @@ import numpy as np
 from scipy import linalg
 
 from pukeko.core.monitor import check_cancelled
+from pukeko.core.threads import library_threads, parallel_map
 from pukeko.data.arrays import Floats, Ints, softmax
 from pukeko.toolkit.design import Design
 
 MAX_STEPS, MAX_HALVINGS, TOLERANCE = 100, 40, 1e-8
 # Past this many coefficients, or multiplications for one Hessian, L-BFGS is quicker.
 MOST_COEFFICIENTS, MOST_WORK = 2500, 1e10
+# Many classes are seldom fitted in few steps, since some of them are separable.
+MOST_FOR_MANY_CLASSES = 500
 LBFGS_STEPS = 200
 
 
@@ -21,8 +24,6 @@ class Fit:
     # Shape (terms, classes - 1): the log odds of each later class against the first.
     coefficients: Floats
     loss: float
-    # Of the coefficients, class by class. None after L-BFGS.
-    hessian: Floats | None
 
 
 def logits_of(design: Design, coefficients: Floats) -> Floats:
@@ -52,10 +53,27 @@ def fit_logistic(
         sizes = weights @ targets
         start = np.zeros((design.n_terms, targets.shape[1] - 1))
         start[0] = np.log(sizes[1:] / sizes[0])
+    # numpy and scipy each bring a BLAS, and one's idle threads spin while the other's would work.
+    with library_threads(1):
+        return problem.by_lbfgs(start) if _is_large(design, start) else problem.by_newton(start)
+
+
+def covariance_of(design: Design, weights: Floats, ridge: float, fit: Fit) -> Floats | None:
+    """Of the coefficients, class by class. None where the problem is too large."""
+    if _is_large(design, fit.coefficients):
+        return None
+    chances = probabilities_of(design, fit.coefficients)
+    with library_threads(1):
+        hessian = _Problem(design, chances, weights, ridge).hessian(chances.T[1:].copy())
+        return solved(hessian, np.eye(len(hessian)))
+
+
+def _is_large(design: Design, coefficients: Floats) -> bool:
+    size, n_later = coefficients.size, coefficients.shape[1]
     per_row = design.dense.shape[1] + 4 * design.codes.shape[1]
-    work = len(weights) * (per_row * start.shape[1]) ** 2 / 2
-    is_large = start.size > MOST_COEFFICIENTS or (work > MOST_WORK and start.shape[1] > 1)
-    return problem.by_lbfgs(start) if is_large else problem.by_newton(start)
+    work = len(design.dense) * (per_row * n_later) ** 2 / 2
+    is_slow = n_later > 1 and (work > MOST_WORK or size > MOST_FOR_MANY_CLASSES)
+    return is_slow or size > MOST_COEFFICIENTS
 
 
 class _Problem:
@@ -82,9 +100,18 @@ class _Problem:
     def hessian(self, chances: Floats) -> Floats:
         n_terms, n_later = self.design.n_terms, len(chances)
         blocks = np.empty((n_later, n_terms, n_later, n_terms))
-        for one, other in itertools.combinations_with_replacement(range(n_later), 2):
+
+        def fill(pair: tuple[int, int]) -> None:
+            one, other = pair
             curvature = self.weights * chances[one] * ((one == other) - chances[other])
-            blocks[one, :, other] = blocks[other, :, one] = self.design.gram(curvature)
+            design, sizes = self.design, np.abs(curvature)
+            # Most rows have nothing to do with a given pair among many classes.
+            if n_later > 1 and len(rows := np.flatnonzero(sizes > 1e-9 * sizes.max())) < len(sizes):
+                design, curvature = design.take(rows), curvature[rows]
+            blocks[one, :, other] = blocks[other, :, one] = design.gram(curvature)
+
+        pairs = list(itertools.combinations_with_replacement(range(n_later), 2))
+        parallel_map(fill, pairs) if len(pairs) > 1 else fill(pairs[0])
         hessian = blocks.reshape(n_later * n_terms, -1)
         return hessian + np.diag(np.tile(2 * self.penalties[:, 0], n_later))
 
@@ -104,7 +131,7 @@ class _Problem:
             coefficients, loss = coefficients - step, new_loss
             if is_last:
                 break
-        return Fit(coefficients, loss, hessian)
+        return Fit(coefficients, loss)
 
     def by_lbfgs(self, start: Floats) -> Fit:
         from scipy.optimize import minimize
@@ -118,4 +145,4 @@ class _Problem:
 
         options = {"maxiter": LBFGS_STEPS, "gtol": 1e-4}
         found = minimize(objective, start.ravel(), jac=True, method="L-BFGS-B", options=options)
-        return Fit(found.x.reshape(start.shape), found.fun * total, None)
+        return Fit(found.x.reshape(start.shape), found.fun * total)

@@ -7,7 +7,7 @@ their nodes too small, for the level-by-level growth of other trees.
 import numpy as np
 
 from pukeko.data.arrays import Flags, Floats, Ints
-from pukeko.toolkit.kernels import kernel, trailing_zeros, unsigned as u
+from pukeko.toolkit.kernels import kernel, signed, trailing_zeros, unsigned as u
 from pukeko.toolkit.trees.splits import Stop
 
 COLUMN, FIRST_CHILD, FALLBACK, SIZE, STOP = range(5)
@@ -67,11 +67,11 @@ def grow(
     cells, best_cells = np.empty(room + 1, np.uint32), np.empty(room + 1, np.uint32)
     left, sides = np.empty(n_classes), np.zeros(most_bins, np.uint8)
     spare_items, spare_weights = np.empty(len(items) + 1, np.uint64), np.empty(len(items) + 1)
-    slots, n_slots = np.empty((2 * len(items) + most_bins, 3), np.int32), 0
+    slots: Ints = np.empty((2 * len(items) + most_bins, 3), np.int32)
     # Those found constant at a node come first, and stay so for all below it.
     columns = np.arange(n_columns)
     # Nodes to split, as (node, start, end, depth, constant columns).
-    stack, height, n_nodes = np.zeros((len(items) + 1, 5), np.int64), 1, 1
+    stack, height, n_nodes, n_slots = np.zeros((len(items) + 1, 5), np.int64), 1, 1, 0
     stack[0, 2] = len(items)
     for at in range(len(items)):
         counts[0, items[at] & u(LABEL)] += weights[at]
@@ -98,7 +98,7 @@ def grow(
         while n_open > n_constant and (n_tried < n_drawn or best_column < 0):
             n_tried += 1
             state = state * u(6364136223846793005) + u(1442695040888963407)
-            drawn = np.int64((state >> u(32)) * u(n_known_constant + n_open - n_constant) >> u(32))
+            drawn = signed((state >> u(32)) * u(n_known_constant + n_open - n_constant) >> u(32))
             if drawn < n_known_constant:
                 n_known_constant -= 1
                 continue
@@ -139,7 +139,7 @@ def grow(
 
             first_known = u(0)
             if is_nominal[column]:
-                _line_up_labels(cells, amounts, np.int64(n_cells), class_bits, commonest)
+                _line_up_labels(cells, amounts, signed(n_cells), class_bits, commonest)
             else:
                 while cells[first_known] >> shift == 0:
                     first_known += u(1)
@@ -162,9 +162,9 @@ def grow(
                     )
                     if is_better & (min(left_weight, right_weight) >= least):
                         record = purity / (left_weight * right_weight) * (1 + 1e-12)
-                        best_column, best_cut = np.int64(column), u(at)
-                        missing_side = side if first_known else np.int64(right_weight > left_weight)
-            if best_column == np.int64(column):
+                        best_column, best_cut = signed(column), u(at)
+                        missing_side = side if first_known else signed(right_weight > left_weight)
+            if best_column == signed(column):
                 if not is_nominal[column]:
                     best_cells[0], best_cells[1] = cells[best_cut], cells[best_cut + u(1)]
                     continue

@@ -1,0 +1,13 @@
+import pukeko
+from tests.benchmarks import timing
+from tests.benchmarks.timing import benchmark
+
+GOALS = [("gmsc", "gradient_boosting", "auc", 0.866)]
+
+
+@benchmark
+def quality():
+    for data, spec, metric, goal in GOALS:
+        report = pukeko.evaluate(pukeko.read(timing.data_file(data)), [spec])
+        value, work = report.data()["results"][0][metric], f"{metric} of `{spec}`, {data}"
+        yield timing.row(work.replace("|", r"\|"), f"{value:.4f}", "", "", "", goal, value >= goal)
