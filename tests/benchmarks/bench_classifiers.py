@@ -24,7 +24,7 @@ def peer_seconds(model, inputs, target):
         threadpool_limits(1),
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
     ):
-        return timing.seconds(lambda: model.fit(inputs, target))
+        return timing.seconds(lambda: model.fit(inputs, target.cat.codes))
 
 
 def encoded(model):

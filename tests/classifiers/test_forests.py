@@ -55,6 +55,14 @@ def test_being_missing_can_be_all_that_matters(spec):
     assert pukeko.build(spec).fit(inputs, target).score(inputs, target) == 1
 
 
+def test_a_rows_score_does_not_depend_on_the_rows_around_it():
+    inputs, target = mixed(n_rows=5000)
+    fitted = pukeko.build("random_forest(n=5)").fit(inputs, target)
+    alone = [fitted.predict_proba(inputs[row : row + 1])[0] for row in range(20)]
+    assert fitted.forest_.sizes[0] > 1000
+    np.testing.assert_array_equal(fitted.predict_proba(inputs)[:20], alone)
+
+
 def test_out_of_bag_is_close_to_a_test_sample_and_noise_is_unimportant():
     fitted = pukeko.build("random_forest(min_leaf=10)").fit(*mixed(n_rows=3000))
     assert fitted.oob_score_ == pytest.approx(fitted.score(*mixed(1, n_rows=3000)), abs=0.025)

@@ -14,11 +14,14 @@ BLOCK_CELLS, FEWEST_ROWS = 2**19, 2**12
 
 
 def in_blocks[Result](
-    table: Table, columns: Ints, work: Callable[[slice, Floats], Result]
+    table: Table, columns: Ints, work: Callable[[slice, Floats], Result], size: int = 1
 ) -> list[Result]:
-    """Call `work` on runs of rows with their (inputs, rows) matrix, filled only in `columns`."""
+    """Call `work` on runs of rows with their (inputs, rows) matrix, filled only in `columns`.
+
+    `size` multiplies the usual length of a run.
+    """
     values = {column: table.inputs[column].values for column in columns.tolist()}
-    step = max(FEWEST_ROWS, BLOCK_CELLS // max(len(values), 1))
+    step = max(FEWEST_ROWS, size * BLOCK_CELLS // max(len(values), 1))
     reused = threading.local()
 
     def run(start: int) -> Result:

@@ -16,6 +16,8 @@ from pukeko.toolkit.trees.routing import descend
 from pukeko.toolkit.trees.runs import starts_of
 from pukeko.toolkit.trees.splits import SPREAD, Splits
 
+MOST_SHALLOW_NODES = 1000
+
 
 @storable("forest")
 @dataclass(frozen=True)
@@ -46,17 +48,23 @@ class Forest:
 
     def sums(self, table: Table, n_outputs: int) -> Floats:
         sums, width = np.zeros((len(table), n_outputs)), self.values.shape[1]
-        first_children = self.first_children
+        first_children, is_deep = self.first_children, self.sizes[0] > MOST_SHALLOW_NODES
 
         def score(block: slice, matrix: Floats) -> None:
-            rows = np.arange(matrix.shape[1], dtype=np.uint32)
+            rows = order = np.arange(matrix.shape[1], dtype=np.uint32)
             for number, root in enumerate(starts_of(self.sizes)[:-1]):
                 check_cancelled()
                 nodes = np.full(len(rows), root, np.uint32)
                 descend(self.splits, first_children, matrix, rows, nodes)
-                add_values(self.values, nodes, rows, sums[block], number * width % n_outputs)
+                add_values(self.values, nodes, order, sums[block], number * width % n_outputs)
+                if not number and is_deep:
+                    # Rows that share a leaf go much the same way in other trees, so they are
+                    # read more quickly side by side.
+                    order = np.argsort(nodes).astype(np.uint32)
+                    for column in self.columns_tested:
+                        matrix[column] = matrix[column].take(order)
 
-        in_blocks(table, self.columns_tested, score)
+        in_blocks(table, self.columns_tested, score, 2 if is_deep else 1)
         return sums
 
     def check(self, n_columns: int, n_outputs: int) -> None:
