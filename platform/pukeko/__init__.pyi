@@ -1,6 +1,7 @@
 from .core.declarations import (
     CLASSIFIERS as CLASSIFIERS,
     MODELS as MODELS,
+    PREPARERS as PREPARERS,
     Declaration as Declaration,
     Handles as Handles,
     Role as Role,
@@ -36,7 +37,11 @@ from .core.monitor import (
 from .core.parameters import Param as Param, with_parameters as with_parameters
 from .core.registry import registry as registry
 from .core.storable import storable as storable
-from .core.threads import parallel_map as parallel_map, threads as threads
+from .core.threads import (
+    library_threads as library_threads,
+    parallel_map as parallel_map,
+    threads as threads,
+)
 from .data.arrays import (
     Array as Array,
     Flags as Flags,
@@ -67,8 +72,18 @@ from .evaluation.outcome import Outcome as Outcome
 from .evaluation.running import run_folds as run_folds
 from .roles.building import build as build
 from .roles.classifier import Classifier as Classifier, Prediction as Prediction
+from .roles.column_filter import (
+    NUMBERS as NUMBERS,
+    ColumnFilter as ColumnFilter,
+    Columns as Columns,
+    named_inputs as named_inputs,
+)
 from .roles.component import DRAWS_ROWS as DRAWS_ROWS, Component as Component
-from .roles.encoding import Encoder as Encoder, Scale as Scale
+from .roles.encoding import (
+    Encoder as Encoder,
+    Scale as Scale,
+    mean_and_deviation as mean_and_deviation,
+)
 from .roles.evaluator import Evaluator as Evaluator
 from .roles.filter import Filter as Filter
 from .roles.holding_out import (
@@ -86,6 +101,7 @@ from .roles.meta_classifier import (
 )
 from .roles.regressor import Regressor as Regressor
 from .roles.resampler import Resampler as Resampler
+from .roles.selector import Selector as Selector
 from .roles.splits import (
     Fold as Fold,
     bootstrap_uses as bootstrap_uses,
@@ -102,6 +118,7 @@ from .workbench.catalogue import components as components, describe as describe
 from .workbench.evaluating import evaluate as evaluate
 from .workbench.exporting import export as export
 from .workbench.model_files import load as load, save as save
+from .workbench.preparing import select as select, transform as transform
 from .workbench.profiling import profile as profile
 from .workbench.reading import read as read
 from .workbench.scoring import predict as predict

@@ -4,7 +4,7 @@ DECLARATION = Declaration(
     "knn",
     "pukeko_knn.classifier:KNN",
     "A vote of the nearest training rows.",
-    handles=Handles.NUMERIC | Handles.WEIGHTS | Handles.MULTICLASS,
+    handles=Handles.NUMERIC | Handles.NOMINAL | Handles.WEIGHTS | Handles.MULTICLASS,
     aliases=["IBk"],
 )
 __getattr__ = lazy_classes(DECLARATION)

@@ -2,8 +2,8 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from pukeko import Classifier, Floats, Param, Scale, Table, counted, shares, with_parameters
-from pukeko.toolkit.neighbours import nearest
+from pukeko import Classifier, Floats, Kind, Param, Scale, Table, counted, shares, with_parameters
+from pukeko.toolkit.neighbours import Points
 
 
 @with_parameters
@@ -24,17 +24,24 @@ class KNN(Classifier):
     scale: Scale = True
 
     def _fit(self, table: Table) -> None:
-        self.points_ = np.ascontiguousarray(table.matrix())
+        self.points_ = Points.of(table)
         self.labels_, self.weights_ = np.array(table.y), np.array(table.weights)
 
     def _scores(self, table: Table) -> Floats:
-        distances, rows = nearest(self.points_, table.matrix(), min(self.k, len(self.points_)))
+        distances, rows = self.points_.nearest(Points.of(table), min(self.k, len(self.points_)))
         votes, n_classes = self.weights_[rows], len(self.seen_classes_)
         if self.votes == "inverse_distance":
             votes = votes / np.maximum(distances, 1e-12)
         cells = np.arange(len(rows))[:, None] * n_classes + self.labels_[rows]
         sums = np.bincount(cells.ravel(), votes.ravel(), len(rows) * n_classes)
         return shares(sums.reshape(-1, n_classes))
+
+    def _check_state(self) -> None:
+        points = self.points_
+        if points.values.shape[1:] != (len(self.schema_.inputs),) or not len(points):
+            raise ValueError("the stored rows do not match the columns")
+        if points.n_numbers != sum(field.kind is not Kind.NOMINAL for field in self.schema_.inputs):
+            raise ValueError("the stored rows do not match the columns' types")
 
     def _summary(self) -> list[str]:
         return [f"The nearest {self.k} of {counted(len(self.points_), 'stored row')} vote."]

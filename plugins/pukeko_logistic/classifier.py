@@ -44,8 +44,9 @@ class Logistic(Classifier):
         design = self.terms_.design(table)
         fit = fit_logistic(design, targets, table.weights, self.ridge)
         self.coefficients_, self.deviance_ = fit.coefficients, 2 * fit.loss
+        covariance = covariance_of(design, targets, table.weights, self.ridge, fit)
         self.errors_ = np.full(fit.coefficients.shape, np.nan)
-        if (covariance := covariance_of(design, table.weights, self.ridge, fit)) is not None:
+        if covariance is not None:
             n_terms = len(fit.coefficients)
             for index, errors in enumerate(self.errors_.T):
                 own = covariance[index * n_terms :, index * n_terms :][:n_terms, :n_terms]

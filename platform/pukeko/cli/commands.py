@@ -7,7 +7,7 @@ import click
 
 import pukeko
 from pukeko.cli import console, options
-from pukeko.core.declarations import MODELS
+from pukeko.core.declarations import MODELS, PREPARERS
 from pukeko.core.display import printable
 from pukeko.core.files import check_writable
 
@@ -63,7 +63,7 @@ def profile(data: str, as_json: bool, **given: Any) -> None:
     required=True,
     help="Repeat to compare.",
 )
-@click.option("--by", metavar="SPEC", help="The evaluator.  [default: cv; with --time, time_split]")
+@options.by
 @click.option("--test", metavar="FILE", help="Train on all of DATA and test on this file.")
 @options.data
 @options.as_json
@@ -85,20 +85,18 @@ def evaluate(
 
 @click.command()
 @click.argument("data")
-@click.option("-m", "--model", "specs", metavar="SPEC", multiple=True, required=True)
+@options.spec("The model.")
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The file to write.")
 @options.data
 @options.as_json
-def train(data: str, specs: tuple[str, ...], output: str, as_json: bool, **given: Any) -> None:
+def train(data: str, spec: str, output: str, as_json: bool, **given: Any) -> None:
     """Fit a model on all rows, and save it.
 
     \b
     Example:
       pukeko train sample:credit -m c45 -o credit.pukeko
     """
-    if len(specs) > 1:
-        raise click.UsageError("A model file holds one model, so give -m once.")
-    model = pukeko.build(specs[0], MODELS)
+    model = pukeko.build(spec, MODELS)
     _check_output(output, data)
     fitted = pukeko.train(pukeko.read(data, **options.for_read(given)), model)
     pukeko.save(fitted, output)
@@ -124,16 +122,8 @@ def predict(model: str, data: str, output: str | None, trust: bool, **given: Any
     Example:
       pukeko predict credit.pukeko applicants.csv -o scores.csv
     """
-    from pukeko.data.files import writer_for
-
-    if output is not None:
-        _check_output(output, model, data)
-        writer_for(output)
-    scores = pukeko.predict(pukeko.load(model, trust=trust), data, **given)
-    if output is None:
-        console.print_table(scores)
-    else:
-        pukeko.write(scores, output)
+    _check_table_output(output, model, data)
+    _give(pukeko.predict(pukeko.load(model, trust=trust), data, **given), output)
 
 
 @click.command()
@@ -202,6 +192,58 @@ def export(model: str, to: str, output: str | None, nodes: Any, trust: bool, **g
         console.print_text(text.encode())
 
 
+@click.command()
+@click.argument("data")
+@options.spec("Filters and resamplers, joined by '|'.")
+@click.option("-o", "--output", metavar="FILE", help="Its ending sets the format.  [default: CSV]")
+@click.option("--apply-to", metavar="FILE", help="Learn from DATA, but write these rows.")
+@options.data
+def transform(data: str, spec: str, output: str | None, apply_to: str | None, **given: Any) -> None:
+    """Write a table as filters and resamplers leave it.
+
+    \b
+    Example:
+      pukeko transform sample:credit -m 'impute | smote | standardize' -o prepared.csv
+    """
+    built = pukeko.build(spec, PREPARERS)
+    _check_table_output(output, data, apply_to)
+    table = pukeko.read(data, **options.for_read(given))
+    _give(pukeko.transform(table, built, apply_to=apply_to, **options.for_reading(given)), output)
+
+
+@click.command()
+@click.argument("data")
+@options.spec("A selector, after any other filters and resamplers.")
+@options.by
+@options.data
+@options.as_json
+def select(data: str, spec: str, by: str | None, as_json: bool, **given: Any) -> None:
+    """Choose columns, and see how often each is chosen across folds.
+
+    \b
+    Example:
+      pukeko select sample:credit -m cfs
+    """
+    built = pukeko.build(spec, PREPARERS)
+    table = pukeko.read(data, **options.for_read(given))
+    console.print_report(pukeko.select(table, built, by), as_json)
+
+
+def _check_table_output(output: str | None, *inputs: str | None) -> None:
+    from pukeko.data.files import writer_for
+
+    if output is not None:
+        _check_output(output, *filter(None, inputs))
+        writer_for(output)
+
+
+def _give(table: Any, output: str | None) -> None:
+    if output is None:
+        console.print_table(table)
+    else:
+        pukeko.write(table, output)
+
+
 def _check_output(output: str, *inputs: str) -> None:
     check_writable(output)
     for path in map(Path, inputs):
@@ -209,4 +251,4 @@ def _check_output(output: str, *inputs: str) -> None:
             raise pukeko.DataError(f"Writing {output} would destroy the input. Name another file.")
 
 
-ALL = [profile, evaluate, train, predict, show, export, list_, describe]
+ALL = [profile, evaluate, train, predict, show, export, transform, select, list_, describe]

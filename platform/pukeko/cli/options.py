@@ -69,6 +69,26 @@ def _note_no_effect(_: Any, option: click.Parameter, value: Any) -> None:
         note(f"{option.opts[0]} was settled when the model was trained, so it has no effect here.")
 
 
+def _only_one(_: Any, option: click.Parameter, specs: tuple[str, ...]) -> str:
+    if len(specs) > 1:
+        raise click.UsageError("This command takes one spec, so give -m once. Join steps by '|'.")
+    return specs[0]
+
+
+def spec(about: str) -> Decorator:
+    return click.option(
+        *("-m", "--model", "spec"),
+        metavar="SPEC",
+        multiple=True,
+        required=True,
+        callback=_only_one,
+        help=about,
+    )
+
+
+by = click.option(
+    "--by", metavar="SPEC", help="The evaluator.  [default: cv; with --time, time_split]"
+)
 jobs = click.option(
     "--jobs",
     type=int,

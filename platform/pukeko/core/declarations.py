@@ -30,10 +30,11 @@ class Role(StrEnum):
         return f"{'an' if self.value[0] in 'aeiou' else 'a'} {self.words}"
 
 
+PREPARERS = (Role.FILTER, Role.RESAMPLER)
 CLASSIFIERS = (Role.CLASSIFIER, Role.META_CLASSIFIER)
 MODELS = (*CLASSIFIERS, Role.REGRESSOR)
 # The roles that specs can name. They share one set of names.
-COMPONENTS = (Role.FILTER, Role.RESAMPLER, *MODELS, Role.EVALUATOR)
+COMPONENTS = (*PREPARERS, *MODELS, Role.EVALUATOR)
 
 
 class Handles(Flag):

@@ -27,6 +27,8 @@ class Task:
     finished: bool = False
     # How many tasks enclose this one.
     depth: int = 0
+    # What the work has found so far, such as a search's best fitness.
+    figures: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -88,16 +90,17 @@ def check_cancelled() -> None:
 
 
 @contextlib.contextmanager
-def progress(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+def progress(title: str, total: float | None = None) -> Iterator[Callable[..., None]]:
     """Announce a task. The function yielded adds to its progress, and stops cancelled work."""
     monitor = current()
     task = Task(title, total, depth=monitor.depth)
     lock = threading.Lock()
 
-    def advance(amount: float) -> None:
+    def advance(amount: float, **figures: float) -> None:
         check_cancelled()
         with lock:
             task.done += amount
+            task.figures = figures
             monitor.on_progress(task)
 
     advance(0)

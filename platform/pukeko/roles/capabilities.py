@@ -68,7 +68,7 @@ def encoder_for(table: Table, handles: Handles, *, scale: bool) -> Encoder | Non
     impute, one_hot = Handles.MISSING not in handles, Handles.NOMINAL not in handles
     if not (impute or one_hot or scale):
         return None
-    return Encoder.learn(table, impute=impute, one_hot=one_hot, scale=scale)
+    return Encoder.learn(table, impute=impute, one_hot=one_hot, scale=scale, ordinals=scale)
 
 
 def unweighted(table: Table) -> Table:

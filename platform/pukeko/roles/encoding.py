@@ -33,13 +33,21 @@ class Encoder:
     scales: dict[str, tuple[float, float]]
     # The codes of labels that only other rows had. Like any unseen label, they count as missing.
     unseen: dict[str, list[int]]
+    # Whether ordinal columns become numbers.
     numbers_only: bool
 
     @classmethod
     def learn(
-        cls, table: Table, *, impute: bool = True, one_hot: bool = True, scale: bool = True
+        cls,
+        table: Table,
+        *,
+        impute: bool = True,
+        one_hot: bool = True,
+        scale: bool = True,
+        ordinals: bool = False,
     ) -> "Encoder":
-        encoder = cls({}, {}, {}, {}, one_hot)
+        """Ordinal columns count as numbers with `one_hot` or `ordinals`."""
+        encoder = cls({}, {}, {}, {}, one_hot or ordinals)
         taken = set(table.schema.names)
         for column in table.inputs:
             name, known = column.name, ~column.missing
@@ -55,7 +63,7 @@ class Encoder:
                 encoder.fills[name] = fill
             if one_hot and column.kind is Kind.NOMINAL:
                 encoder.indicators[name] = _indicators(column, uses, taken)
-            elif scale and not column.field.scaled and (one_hot or column.kind.is_number):
+            elif scale and not column.field.scaled and encoder._is_number(column):
                 filled = np.where(known, column.numbers, fill)
                 encoder.scales[name] = mean_and_deviation(filled, table.weights)
         encoder._check_size(len(table))
@@ -63,7 +71,7 @@ class Encoder:
 
     def apply(self, table: Table) -> Table:
         self._check_size(len(table))
-        return table.with_inputs(new for old in table.inputs for new in self._encoded(old))
+        return table.with_inputs(new for old in table.inputs for new in self.encoded(old))
 
     def sources(self, outputs: Collection[str]) -> set[str]:
         """The input columns behind some of the encoded ones."""
@@ -78,7 +86,10 @@ class Encoder:
             lines.append(f"Standardised: {listed(self.scales)}.")
         return lines
 
-    def _encoded(self, column: Column) -> list[Column]:
+    def _is_number(self, column: Column) -> bool:
+        return column.kind.is_number or (self.numbers_only and column.kind is Kind.ORDINAL)
+
+    def encoded(self, column: Column) -> list[Column]:
         name = column.name
         if name in self.unseen:
             codes = column.values

@@ -81,6 +81,11 @@ class Learner(Component):
         self.schema_ = table.schema
         return self
 
+    @property
+    def heeds_target(self) -> bool:
+        """Whether what it learns depends on the target, so that it must stay within a fold."""
+        return self.needs_target
+
     def check_table(self, table: Table) -> None:
         """Raise `CapabilityError` if this table cannot be adapted to the component."""
         capabilities.check_inputs(table, self.spec_name(), self.handles())

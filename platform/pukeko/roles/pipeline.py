@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from sklearn.base import clone
 
-from pukeko.core.declarations import COMPONENTS, Handles, Role
+from pukeko.core.declarations import COMPONENTS, PREPARERS, Handles, Role
 from pukeko.core.errors import SpecError
 from pukeko.core.parameters import Param
 from pukeko.core.spec import Call, Chain, Spec
@@ -17,8 +17,6 @@ from pukeko.roles.filter import Filter
 from pukeko.roles.learner import Learner
 from pukeko.roles.regressor import Regressor
 from pukeko.roles.resampler import Resampler
-
-PREPARERS = (Role.FILTER, Role.RESAMPLER)
 
 
 class Pipeline(Learner):
@@ -108,6 +106,9 @@ class FilterPipeline(Pipeline, Filter):
 
 
 class ResamplerPipeline(Pipeline, Resampler):
+    def check_table(self, table: Table) -> None:
+        """Each step checks what reaches it."""
+
     def _resample(self, table: Table) -> Table:
         return self._prepare_steps(table)
 
@@ -125,9 +126,7 @@ PIPELINES: dict[Role, type[Pipeline]] = {
 
 
 def pipeline_of(parts: Sequence[Component]) -> Pipeline:
-    steps = [
-        step for part in parts for step in (part.steps if isinstance(part, Pipeline) else [part])
-    ]
+    steps = [step for part in parts for step in steps_of(part)]
     for step in steps:
         if step.role not in (PIPELINES if step is steps[-1] else PREPARERS):
             raise SpecError(
@@ -137,9 +136,15 @@ def pipeline_of(parts: Sequence[Component]) -> Pipeline:
     return PIPELINES[steps[-1].role](steps)
 
 
+def steps_of(component: Component, *, fitted: bool = False) -> list[Any]:
+    """A pipeline's steps, or any other component alone."""
+    if not isinstance(component, Pipeline):
+        return [component]
+    return component.steps_ if fitted else component.steps
+
+
 def last_step(model: Learner) -> Any:
-    """The fitted model at the end of a pipeline, or the model itself."""
-    return model.steps_[-1] if isinstance(model, Pipeline) else model
+    return steps_of(model, fitted=True)[-1]
 
 
 def as_last_step_sees(model: Learner, table: Table) -> Table:

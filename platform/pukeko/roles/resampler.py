@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from pukeko.core.declarations import Role
+from pukeko.core.display import aligned, amount
 from pukeko.data.table import Table
 from pukeko.roles import boundary, capabilities
 from pukeko.roles.learner import Learner
@@ -17,6 +18,10 @@ class Resampler(Learner):
     def _resample(self, table: Table) -> Table:
         """Return `table.take(...)` or `table.with_synthetic(...)`, which record origins."""
         raise NotImplementedError
+
+    def _summary(self) -> list[str]:
+        rows = [[label, *map(amount, sizes)] for label, sizes in self.sizes_.items()]
+        return aligned([["Class", "Before", "After"], *rows])
 
     def prepare(self, table: Table) -> Table:
         """Give the rows that the next step is to learn from."""
@@ -48,3 +53,8 @@ class Resampler(Learner):
     def _learn(self, table: Table) -> None:
         self.encoder_ = None
         self._resampled = self._resample(table.remembering_shares())
+        sizes = (
+            rows.class_weights().tolist() if rows.classes else []
+            for rows in (table, self._resampled)
+        )
+        self.sizes_ = dict(zip(table.classes, zip(*sizes)))

@@ -1,10 +1,14 @@
 """Cutting numeric columns into bins, by quantiles or by what they say of the class."""
 
+import itertools
+
 import numpy as np
 from scipy.special import xlogy
 
 from pukeko.data.arrays import Flags, Floats, Ints, totals
 from pukeko.data.column import Column
+from pukeko.data.frames import moment_text
+from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 
 
@@ -19,6 +23,26 @@ def quantile_ends(weights: Floats, n_bins: int) -> Flags:
     middle_ranks = np.cumsum(weights) - weights / 2 + 0.5
     bins = np.floor(n_bins * middle_ranks / (weights.sum() + 1))
     return np.append(np.diff(bins) > 0, True)
+
+
+def quantile_cuts(values: Floats, weights: Floats, n_bins: int) -> Floats:
+    ends = np.flatnonzero(quantile_ends(weights, n_bins)[:-1])
+    return midpoints(values[ends], values[ends + 1])
+
+
+def bin_labels(cuts: Floats, kind: Kind = Kind.NUMERIC) -> list[str]:
+    """Name the bins, with as few digits as tell the cuts apart."""
+    if not len(cuts):
+        return ["all"]
+    for digits in (8, 12, 17):
+        written = [
+            moment_text(cut) if kind is Kind.DATE and digits == 8 else f"{cut:.{digits}g}"
+            for cut in cuts
+        ]
+        if len(set(written)) == len(cuts):
+            break
+    between = (f"({low}, {high}]" for low, high in itertools.pairwise(written))
+    return [f"<= {written[0]}", *between, f"> {written[-1]}"]
 
 
 def cross_counts(codes: Ints, n_codes: int, table: Table) -> Floats:

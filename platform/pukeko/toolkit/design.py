@@ -1,5 +1,6 @@
 """The terms of a linear model, with labels kept as codes instead of columns of 0 and 1."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -116,6 +117,12 @@ class Terms:
             codes[:, at] = terms.take(table.inputs[index].values)
             first += len(labels)
         return Design(np.ascontiguousarray(dense.T), codes, n_terms)
+
+    @functools.cached_property
+    def owners(self) -> Ints:
+        """The position among the inputs of each term's column; -1 for the intercept."""
+        sizes = np.array([len(labels) for labels in self.labels], np.intp)
+        return np.concatenate([[-1], self.numeric, np.repeat(self.nominal, sizes)])
 
     def columns(self, fields: Sequence[Field]) -> list[str]:
         return [fields[index].name for index in (*self.numeric, *self.nominal)]

@@ -45,7 +45,12 @@ def solved(hessian: Floats, right: Floats) -> Floats:
 
 
 def fit_logistic(
-    design: Design, targets: Floats, weights: Floats, ridge: float, start: Floats | None = None
+    design: Design,
+    targets: Floats,
+    weights: Floats,
+    ridge: float,
+    start: Floats | None = None,
+    tolerance: float = TOLERANCE,
 ) -> Fit:
     """Minimise the log loss of (rows, classes) `targets`, plus `ridge` times each squared slope."""
     problem = _Problem(design, targets, weights, ridge)
@@ -55,17 +60,31 @@ def fit_logistic(
         start[0] = np.log(sizes[1:] / sizes[0])
     # numpy and scipy each bring a BLAS, and one's idle threads spin while the other's would work.
     with library_threads(1):
-        return problem.by_lbfgs(start) if _is_large(design, start) else problem.by_newton(start)
+        return (
+            problem.by_lbfgs(start)
+            if _is_large(design, start)
+            else problem.by_newton(start, tolerance)
+        )
 
 
-def covariance_of(design: Design, weights: Floats, ridge: float, fit: Fit) -> Floats | None:
+def covariance_of(
+    design: Design, targets: Floats, weights: Floats, ridge: float, fit: Fit
+) -> Floats | None:
     """Of the coefficients, class by class. None where the problem is too large."""
     if _is_large(design, fit.coefficients):
         return None
-    chances = probabilities_of(design, fit.coefficients)
     with library_threads(1):
-        hessian = _Problem(design, chances, weights, ridge).hessian(chances.T[1:].copy())
+        _, hessian = derivatives_of(design, targets, weights, ridge, fit.coefficients)
         return solved(hessian, np.eye(len(hessian)))
+
+
+def derivatives_of(
+    design: Design, targets: Floats, weights: Floats, ridge: float, coefficients: Floats
+) -> tuple[Floats, Floats]:
+    """The loss's gradient and Hessian, class by class."""
+    problem = _Problem(design, targets, weights, ridge)
+    _, chances = problem.evaluate(coefficients)
+    return problem.gradient(coefficients, chances).T.ravel(), problem.hessian(chances)
 
 
 def _is_large(design: Design, coefficients: Floats) -> bool:
@@ -115,12 +134,12 @@ class _Problem:
         hessian = blocks.reshape(n_later * n_terms, -1)
         return hessian + np.diag(np.tile(2 * self.penalties[:, 0], n_later))
 
-    def by_newton(self, coefficients: Floats) -> Fit:
+    def by_newton(self, coefficients: Floats, tolerance: float) -> Fit:
         loss, chances = self.evaluate(coefficients)
         for _ in range(MAX_STEPS):
             gradient, hessian = self.gradient(coefficients, chances), self.hessian(chances)
             step = solved(hessian, gradient.T.ravel()).reshape(gradient.T.shape).T
-            is_last = (gradient * step).sum() < TOLERANCE * (loss + 1e-3 * self.weights.sum())
+            is_last = (gradient * step).sum() < tolerance * (loss + 1e-3 * self.weights.sum())
             for _ in range(MAX_HALVINGS):
                 new_loss, chances = self.evaluate(coefficients - step)
                 if new_loss <= loss * (1 + 1e-13):

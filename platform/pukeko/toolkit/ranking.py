@@ -6,7 +6,7 @@ import numpy as np
 
 from pukeko.core.display import figure, percent
 from pukeko.core.errors import counted
-from pukeko.data.arrays import Flags, Floats, first_largest, shares, totals
+from pukeko.data.arrays import Flags, Floats, Ints, first_largest, shares, totals
 from pukeko.data.table import Table
 
 
@@ -51,6 +51,16 @@ class Ranking:
         return float(precision @ np.diff(self.positives, prepend=0) / self.positives[-1])
 
 
+def auc_of(scores: Floats, y: Ints, weights: Floats) -> float:
+    """Of (rows, classes) scores: the mean over classes against the rest, by their sizes."""
+    sizes = np.bincount(y, weights)
+    if len(present := np.flatnonzero(sizes)) < 2:
+        return np.nan
+    ranked = present[1:] if scores.shape[1] == 2 else present
+    aucs = [Ranking.of(scores[:, index], y == index, weights).auc() for index in ranked]
+    return float(sizes[ranked] @ aucs / sizes[ranked].sum())
+
+
 def held_out_figures(votes: Floats, table: Table) -> dict[str, float]:
     """Judge (rows, classes) votes by members that did not see a row. Some rows may have none."""
     is_scored = totals(votes) > 0
@@ -58,11 +68,7 @@ def held_out_figures(votes: Floats, table: Table) -> dict[str, float]:
     if is_scored.any():
         scores, y, weights = shares(votes[is_scored]), table.y[is_scored], table.weights[is_scored]
         figures["accuracy"] = float(np.average(first_largest(scores) == y, weights=weights))
-        sizes = np.bincount(y, weights)
-        if len(present := np.flatnonzero(sizes)) > 1:
-            ranked = present[1:] if scores.shape[1] == 2 else present
-            aucs = [Ranking.of(scores[:, index], y == index, weights).auc() for index in ranked]
-            figures["auc"] = float(np.average(aucs, weights=sizes[ranked]))
+        figures["auc"] = auc_of(scores, y, weights)
     return figures
 
 

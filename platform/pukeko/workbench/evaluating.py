@@ -43,14 +43,13 @@ def evaluate(
     if by is not None and test is not None:
         raise SpecError("Give an evaluator or a test file, not both.")
     built = [model_from(spec) for spec in specs]
-    evaluator = None if by is None else build(by, [Role.EVALUATOR])
     with threads(jobs), collected_notes(relay=True) as notes:
         table = suited_to(built, as_table(data).with_seed(seed)).labelled()
         check_learnable(table)
         for model in built:
             model.check_table(table)
         if test is None:
-            evaluator = evaluator or build(_usual_evaluator(table))
+            evaluator = evaluator_for(table, by)
             how, testing, folds = str(evaluator), table, evaluator.divide(table)
         else:
             testing = _test_rows(test, table, test_reading or {})
@@ -59,8 +58,9 @@ def evaluate(
     return Evaluation(table, how, results, list(dict.fromkeys([*table.notes, *notes])))
 
 
-def _usual_evaluator(table: Table) -> str:
-    return "time_split" if table.column_for(ColumnRole.TIME) else "cv"
+def evaluator_for(table: Table, by: str | Component | None) -> Any:
+    usual = "time_split" if table.column_for(ColumnRole.TIME) else "cv"
+    return build(usual if by is None else by, [Role.EVALUATOR])
 
 
 def _test_rows(test: Data, training: Table, reading: Mapping[str, Any]) -> Table:

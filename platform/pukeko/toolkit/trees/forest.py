@@ -51,7 +51,8 @@ class Forest:
         first_children, is_deep = self.first_children, self.sizes[0] > MOST_SHALLOW_NODES
 
         def score(block: slice, matrix: Floats) -> None:
-            rows = order = np.arange(matrix.shape[1], dtype=np.uint32)
+            rows = np.arange(matrix.shape[1], dtype=np.uint32)
+            order: Ints = rows
             for number, root in enumerate(starts_of(self.sizes)[:-1]):
                 check_cancelled()
                 nodes = np.full(len(rows), root, np.uint32)

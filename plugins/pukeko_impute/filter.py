@@ -1,0 +1,60 @@
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+
+from pukeko import Column, ColumnFilter, Kind, Param, Table, figure, unused_name, with_parameters
+from pukeko.toolkit.quantiles import Distribution
+
+
+@with_parameters
+class Impute(ColumnFilter):
+    """Fill in missing values, from the training rows."""
+
+    kinds: ClassVar = tuple(Kind)
+
+    numeric: Annotated[
+        Literal["mean", "median"] | float, Param("What stands in for a missing number.")
+    ] = "mean"
+    nominal: Annotated[
+        Literal["commonest", "label"], Param("The commonest label, or a new one: (missing).")
+    ] = "commonest"
+    indicators: Annotated[
+        bool, Param("Whether a column that has gaps in training gets a 0/1 column that marks them.")
+    ] = False
+
+    def _learned(self, column: Column, table: Table) -> dict[str, Any]:
+        own = Distribution.of(column, table.weights)
+        learned: dict[str, Any] = {"fill": 0.0, "known": None, "marker": None}
+        if self.indicators and column.missing.any():
+            learned["marker"] = unused_name(f"{column.name}_missing", table.schema.names)
+        if column.kind.has_labels:
+            # A label that only other rows had is as good as missing, as it is in a new file.
+            learned["known"] = None if column.field.declared else own.values
+            if own and (self.nominal == "commonest" or column.kind is Kind.ORDINAL):
+                learned["fill"] = column.labels[int(own.values[own.weights.argmax()])]
+            else:
+                learned["fill"] = unused_name("(missing)", column.labels)
+        elif not isinstance(self.numeric, str):
+            learned["fill"] = float(self.numeric)
+        elif own and self.numeric == "median":
+            learned["fill"] = float(own.quantiles(0.5)[0])
+        elif own:
+            learned["fill"] = float(np.average(own.values, weights=own.weights))
+        return learned
+
+    def _changed(self, column: Column, learned: dict[str, Any]) -> list[Column]:
+        field, fill, is_gap = column.field, learned["fill"], column.missing
+        if learned["known"] is not None:
+            is_gap = ~np.isin(column.values, learned["known"].astype(np.int32))
+        if isinstance(fill, str):
+            field = field.changed(labels=tuple(dict.fromkeys([*field.labels, fill])))
+            fill = field.labels.index(fill)
+        filled = column.described_by(field)
+        if is_gap.any():
+            filled = Column.of(field, np.where(is_gap, fill, column.values))
+        if learned["marker"] is None:
+            return [filled]
+        return [filled, Column.numeric(learned["marker"], is_gap, scaled=True)]
+
+    def _in_words(self, learned: dict[str, Any]) -> str:
+        return learned["fill"] if isinstance(learned["fill"], str) else figure(learned["fill"])

@@ -1,0 +1,46 @@
+from collections.abc import Collection
+from typing import Annotated, Literal
+
+from pukeko import Column, Param, Selector, Table, parallel_map, with_parameters
+from pukeko.toolkit import association
+from pukeko_rank_select.relief import relief_f
+
+MEASURES = {
+    "info_gain": association.information_gain,
+    "gain_ratio": association.gain_ratio,
+    "chi_square": association.chi_square,
+}
+USUAL_NUMBER = 10
+
+
+@with_parameters
+class RankSelect(Selector):
+    """Score each column by itself, and keep the best. Except for relief_f, on MDL bins."""
+
+    measure: Annotated[
+        Literal["info_gain", "gain_ratio", "chi_square", "relief_f"], Param("What to rank by.")
+    ] = "info_gain"
+    n: Annotated[
+        int | None,
+        Param(f"How many to keep. None is {USUAL_NUMBER}, or all that reach `least`.", min=1),
+    ] = None
+    least: Annotated[float | None, Param("The lowest score to keep.")] = None
+    k: Annotated[int, Param("relief_f: neighbours of each class.", min=1, max=1000)] = 10
+    rows: Annotated[int, Param("relief_f: the most rows to find neighbours for.", min=1)] = 1000
+
+    def _choose(self, table: Table) -> Collection[str]:
+        def score(column: Column) -> float:
+            states = association.states_of(column, table)
+            return MEASURES[self.measure](
+                association.joint_counts(states, table.y + 1, table.weights)
+            )
+
+        if self.measure == "relief_f":
+            scores = relief_f(table, self.k, self.rows).tolist()
+        else:
+            scores = parallel_map(score, table.inputs)
+        self.scores_ = dict(zip((column.name for column in table.inputs), scores))
+        ranked = sorted(self.scores_, key=lambda name: (-round(self.scores_[name], 10), name))
+        if self.least is None:
+            return ranked[: self.n or USUAL_NUMBER]
+        return [name for name in ranked[: self.n] if self.scores_[name] >= self.least]
