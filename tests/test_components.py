@@ -92,6 +92,16 @@ def test_fitting_is_repeatable_and_leaves_the_input_alone(name):
         np.testing.assert_allclose(first.sum(axis=1), 1)
 
 
+@each_model
+def test_a_selector_may_leave_no_column(tmp_path, name):
+    inputs, target = rows_for(name)
+    pukeko.save(
+        (pukeko.build("keep(columns=[])") | built(name)).fit(inputs, target), tmp_path / "m"
+    )
+    assert np.ptp(outputs(pukeko.load(tmp_path / "m"), inputs), axis=0).max() == 0
+    assert "Keeps 0" in str(pukeko.show(tmp_path / "m"))
+
+
 @pytest.mark.parametrize("name", [entry.name for entry in pukeko.registry().entries()])
 def test_every_parameter_is_explained(name):
     description = pukeko.describe(name).data()

@@ -1,18 +1,18 @@
 """The validation AUC of a subset of the columns."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from pukeko import Flags, Floats, Fold, Table, build, inner_folds
-from pukeko.toolkit.logistic import Fit, probabilities_of
+from pukeko import Encoder, Flags, Floats, Table, build, inner_folds, parallel_map
+from pukeko.toolkit.design import Terms
 from pukeko.toolkit.ranking import auc_of
-from pukeko.toolkit.subset_logistic import SubsetLogistic
+from pukeko_ga_select import two_classes
 
-# More folds are not needed once this many rows are held out.
-ENOUGH_HELD_OUT = 5000
-# A ranking settles long before the last digits of the coefficients do.
-TOLERANCE = 1e-3
+DECISIVE_ROWS, MARGIN = 5000, 0.003
+# The kernel needs a number for each row and label.
+MOST_CELLS = 50_000_000
 
 
 class Judge:
@@ -20,53 +20,63 @@ class Judge:
 
     def __init__(self, base: Any, training: Table, validation: Table) -> None:
         self.base, self.training, self.validation = base, training, validation
-        self.y, self.weights = validation.y, validation.weights
 
     def auc(self, chosen: Flags, like: Flags | None) -> float:
-        return auc_of(self._probabilities(chosen, like), self.y, self.weights)
-
-    def _probabilities(self, chosen: Flags, like: Flags | None) -> Floats:
         names = [column.name for column, is_in in zip(self.training.inputs, chosen) if is_in]
-        model = build(self.base).learn(self.training.select(names))
-        return model.classify(self.validation.select(names)).probabilities
+        model, rows = build(self.base).learn(self.training.select(names)), self.validation
+        return auc_of(model.classify(rows.select(names)).probabilities, rows.y, rows.weights)
 
 
 class LogisticJudge(Judge):
+    """For two classes. It codes the rows once, and starts each fit from that of a like subset."""
+
     def __init__(self, base: Any, training: Table, validation: Table) -> None:
         super().__init__(base, training, validation)
-        self.models = SubsetLogistic(training, TOLERANCE)
-        self.held_out = self.models.coded(validation)
-        self.fits: dict[bytes, Fit] = {}
+        encoder = Encoder.learn(training, one_hot=False, scale=False)
+        filled = [encoder.apply(rows) for rows in (training, validation)]
+        self.terms = Terms.learn(filled[0])
+        self.fitted_on, self.held_out = (self.terms.design(rows).by_term() for rows in filled)
+        self.y, self.held_y = training.y == 1, validation.y == 1
+        self.fits: dict[bytes, tuple[Any, Floats]] = {}
 
-    def _probabilities(self, chosen: Flags, like: Flags | None) -> Floats:
-        fit = self.models.fit(chosen, None if like is None else (like, self.fits[like.tobytes()]))
-        self.fits[chosen.tobytes()] = fit
-        chances = np.zeros((len(self.y), len(self.training.classes)))
-        design = self.held_out.design_of(chosen)
-        chances[:, self.models.classes] = probabilities_of(design, fit.coefficients)
-        return chances
-
-
-def judges_for(base: Any, table: Table, n_folds: int, most_rows: int) -> list[Judge]:
-    """One for each inner fold that has two classes on both sides."""
-    kind, judges, n_held = LogisticJudge if str(base) == "logistic" else Judge, [], 0
-    for fold in reversed(inner_folds(table, n_folds)):
-        sides = [_at_most(most_rows, side) for side in _sides(fold, table)]
-        if n_held < ENOUGH_HELD_OUT and all(np.ptp(side.y) for side in sides):
-            judges.append(kind(base, *sides))
-            n_held += len(sides[1])
-    return judges
+    def auc(self, chosen: Flags, like: Flags | None) -> float:
+        terms, start = self.terms.of_columns(chosen), np.zeros(len(self.fitted_on))
+        if like is not None and like.tobytes() in self.fits:
+            known, coefficients = self.fits[like.tobytes()]
+            start[known] = coefficients
+        found = two_classes.fit(self.fitted_on, terms, self.y, self.training.weights, start[terms])
+        self.fits[chosen.tobytes()] = terms, found
+        return two_classes.auc(self.held_out, terms, found, self.held_y, self.validation.weights)
 
 
-def _sides(fold: Fold, table: Table) -> tuple[Table, Table]:
-    return fold.training_rows(table), fold.test_rows(table)
+class Panel:
+    """A judge for each inner fold that has two classes on both sides."""
 
+    def __init__(self, base: Any, table: Table, n_folds: int) -> None:
+        cells = len(table) * sum(len(column.labels) or 1 for column in table.inputs)
+        is_plain = str(base) == "logistic" and len(table.classes) == 2 and cells <= MOST_CELLS
+        folds = reversed(inner_folds(table, n_folds))
+        self.judges = [
+            (LogisticJudge if is_plain else Judge)(base, *sides)
+            for sides in ((fold.training_rows(table), fold.test_rows(table)) for fold in folds)
+            if all(len(side) and np.ptp(side.y) for side in sides)
+        ]
+        self.n_held_out = sum(len(judge.validation) for judge in self.judges)
+        # The best mean so far, and what the first judge gave that subset.
+        self._leader = 0.0, 0.0
 
-def _at_most(n_rows: int, table: Table) -> Table:
-    """A sample that thins only the classes that have many rows, and keeps their weights."""
-    if len(table) <= n_rows:
-        return table
-    sizes = np.bincount(table.y)
-    chances = np.minimum(n_rows / np.count_nonzero(sizes) / np.maximum(sizes, 1), 1)[table.y]
-    rows = np.flatnonzero(table.rng().random(len(table)) < chances)
-    return table.take(rows, (table.weights / chances)[rows])
+    def aucs(self, subsets: Sequence[tuple[Flags, Flags | None]], *, hasty: bool) -> Floats:
+        """The mean over folds. With `hasty`, one large fold may settle that a subset is behind."""
+        first, *others = self.judges
+        opening = np.array(parallel_map(lambda subset: first.auc(*subset), subsets))
+        mean, own = self._leader
+        aucs = opening + mean - own
+        is_decisive = hasty and len(first.validation) >= DECISIVE_ROWS
+        close = np.flatnonzero(opening >= (own - MARGIN if is_decisive else -np.inf))
+        rest = parallel_map(
+            lambda subset: sum(judge.auc(*subset) for judge in others),
+            [subsets[at] for at in close.tolist()],
+        )
+        aucs[close] = (opening[close] + rest) / len(self.judges)
+        self._leader = max([self._leader, *zip(aucs[close], opening[close])])
+        return aucs

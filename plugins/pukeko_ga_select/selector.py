@@ -20,18 +20,15 @@ from pukeko import (
     listed,
     named_inputs,
     note,
-    parallel_map,
     with_parameters,
 )
 from pukeko.toolkit.genetic import GeneticSearch
-from pukeko_ga_select.judges import Judge, judges_for
+from pukeko_ga_select.judges import Panel
 
 Names = str | list[str] | None
-# Below this many rows, a subset is judged mostly in Python, where threads only get in each
-# other's way.
-PARALLEL_ROWS = 4000
+KNOTS = {0.85: 0.02, 0.95: 0.2}
 # In AUC, for each column that is kept.
-PRICE, LEAST_PRICE = 0.015, 0.0005
+PRICE, LEAST_PRICE = 0.1, 0.0001
 
 
 @with_parameters
@@ -50,16 +47,18 @@ class GASelect(GeneticSearch, Selector):
     base: Annotated[Any, Param("What judges a subset.", roles=CLASSIFIERS)] = "logistic"
     rho: Annotated[
         float | Literal["auto", "by_auc"],
-        Param("Fixed, suited to the table's size, or by each epoch's best AUC and `knots`.", min=0),
+        Param(
+            "Fixed, by the share of columns that help, or by each epoch's best AUC and `knots`.",
+            min=0,
+        ),
     ] = "auto"
     knots: Annotated[
         dict[float, float] | None,
-        Param("rho at each AUC, joined by lines. None is {0.5: 0.02, 0.8: 0.05, 1.0: 0.2}.", min=0),
+        Param(f"rho at each AUC, joined by lines. None is {KNOTS}.", min=0),
     ] = None
     include: Annotated[Names, Param("Columns that must be kept.")] = None
     exclude: Annotated[Names, Param("Columns that must go.")] = None
     folds: InnerFolds = 4
-    rows: Annotated[int, Param("The most rows that a subset is fitted on.", min=10)] = 20_000
 
     def check_parameters(self) -> None:
         super().check_parameters()
@@ -76,25 +75,29 @@ class GASelect(GeneticSearch, Selector):
         # By name, so that the order of the columns changes nothing.
         table = table.with_inputs([*sorted(free, key=lambda column: column.name), *forced])
         names = np.array([column.name for column in table.inputs], object)
-        judges = judges_for(self.fresh("base"), table, self.folds, self.rows)
+        panel = Panel(self.fresh("base"), table, self.folds)
         self.history_, self.n_judged_ = [], 0
-        if not judges:
+        if not panel.judges:
             note("ga_select keeps every column, since too few rows of a class can be held out.")
             self.scores_ = dict.fromkeys(names, math.nan)
             return names
-        n_held = sum(len(judge.y) for judge in judges)
+
+        # The best AUC so far, and the size of its subset.
+        record = [0.0, 0.0]
 
         def completed(genes: Flags | None) -> Any:
             return None if genes is None else np.append(genes, np.ones(len(forced), np.bool_))
 
         def judge(subsets: Sequence[tuple[Flags, Flags | None]]) -> list[float]:
-            return _aucs(judges, [(completed(genes), completed(like)) for genes, like in subsets])
+            whole = [(completed(genes), completed(like)) for genes, like in subsets]
+            return panel.aucs(whole, hasty=True).tolist()
 
         def fitness(aucs: Floats, sizes: Floats) -> Floats:
-            rho = self._rho(aucs.max(), len(names), n_held)
+            record[:] = max(record, [aucs.max(), sizes[aucs.argmax()]])
+            rho = self._rho(aucs.max(), record[1], len(free), panel.n_held_out)
             # A model needs some column.
             is_empty = sizes + len(forced) == 0
-            return aucs + rho * np.where(is_empty, 0, len(free) - sizes) / max(len(names), 1)
+            return aucs + rho * np.where(is_empty, 0, len(free) - sizes) / max(len(free), 1)
 
         with library_threads(1):
             found = self._evolve(len(free), judge, fitness, table.rng())
@@ -104,17 +107,19 @@ class GASelect(GeneticSearch, Selector):
                 completed(found.best),
             )
             without = [(best & (names != name), best) for name in names[best]]
-            losses = found.history[-1]["merit"] - np.array(_aucs(judges, without))
+            losses = found.history[-1]["merit"] - panel.aucs(without, hasty=False)
         self.scores_ = dict(zip(names[best], losses.tolist()))
         return names[best]
 
-    def _rho(self, auc: float, n_columns: int, n_held: int) -> float:
+    def _rho(self, auc: float, n_helpful: float, n_columns: int, n_held: int) -> float:
         if self.knots or self.rho == "by_auc":
-            knots = sorted((self.knots or {0.5: 0.02, 0.8: 0.05, 1.0: 0.2}).items())
+            knots = sorted((self.knots or KNOTS).items())
             return float(np.interp(auc, *np.transpose(knots)))
         if isinstance(self.rho, str):
-            # The more columns are tried on the fewer rows, the more the luckiest seems to add.
-            return n_columns * max(PRICE * math.sqrt(n_columns / n_held), LEAST_PRICE)
+            # Where most columns are noise, the luckiest of them seems to add much, and more so on
+            # few rows. Where most of them help, a penalty would only drop weak but real ones.
+            log_odds = math.log(max((n_columns - n_helpful) / max(n_helpful, 1), 1))
+            return n_columns * max(PRICE * log_odds / math.sqrt(n_held), LEAST_PRICE)
         return self.rho
 
     def details(self) -> dict[str, Any]:
@@ -128,12 +133,3 @@ class GASelect(GeneticSearch, Selector):
         return [
             f"After {epochs} and {subsets}, the AUC is {auc} on the rows that guided the search."
         ]
-
-
-def _aucs(judges: Sequence[Judge], subsets: Sequence[tuple[Flags, Flags | None]]) -> list[float]:
-    def mean_auc(subset: tuple[Flags, Flags | None]) -> float:
-        return sum(judge.auc(*subset) for judge in judges) / len(judges)
-
-    if len(judges[0].training) < PARALLEL_ROWS:
-        return list(map(mean_auc, subsets))
-    return parallel_map(mean_auc, subsets)

@@ -17,8 +17,8 @@ from pukeko import (
     progress,
     with_parameters,
 )
-from pukeko.toolkit.logistic import MOST_COEFFICIENTS, TOLERANCE, Fit, derivatives_of, solved
-from pukeko.toolkit.subset_logistic import RIDGE, SubsetLogistic
+from pukeko.toolkit.logistic import MOST_COEFFICIENTS, Fit, derivatives_of, solved
+from pukeko_stepwise.subsets import RIDGE, SubsetLogistic
 
 
 @with_parameters
@@ -58,7 +58,7 @@ class Stepwise(Selector):
 
 class _Search(SubsetLogistic):
     def __init__(self, table: Table, log_alpha: float) -> None:
-        super().__init__(table, TOLERANCE)
+        super().__init__(table)
         self.log_alpha = log_alpha
         # The column of each coefficient, class by class.
         self.holders = np.tile(self.owners, len(self.classes) - 1)

@@ -2,7 +2,11 @@ import pukeko
 from tests.benchmarks import timing
 from tests.benchmarks.timing import benchmark
 
-GOALS = [("gmsc", "gradient_boosting", "auc", 0.866)]
+GOALS = [
+    ("gmsc", "gradient_boosting", "auc", 0.866),
+    ("gmsc", "quantile | balanced_subsets", "auc", 0.860),
+    ("mnist-10k", "normalize(gamma=0.5) | svm", "accuracy", 0.96),
+]
 
 
 @benchmark

@@ -105,13 +105,13 @@ def weka_build_seconds(name, data, *options):
     return float(re.search(r"Time taken to build model: ([\d.]+)", text)[1])
 
 
-def r_seconds(library, call, data):
+def r_seconds(library, call, data, setup=""):
     """Time an R call on the data frame `d`, whose target is `y`."""
     if not peers.RSCRIPT:
         raise PeerMissing("PUKEKO_RSCRIPT")
     script = f"""suppressMessages(library({library}))
         d <- read.csv("{converted(data, "csv")}", stringsAsFactors=TRUE, na.strings="")
-        names(d)[ncol(d)] <- "y"; d$y <- factor(d$y)
+        names(d)[ncol(d)] <- "y"; d$y <- factor(d$y); {setup}
         cat(system.time({call})[["elapsed"]])"""
     return float(peers.r(script).split()[-1])
 

@@ -11,7 +11,9 @@ from pukeko.toolkit.binning import bins_of, mdl_cuts
 
 def states_of(column: Column, table: Table) -> Ints:
     """Number from 1 the labels that the rows have, or a number's MDL bins. Missing is 0."""
-    codes = column.values if column.kind.has_labels else bins_of(column, mdl_cuts(column, table))
+    codes = column.values
+    if column.kind.is_number:
+        codes = bins_of(column, mdl_cuts(column, table, among_values=True))
     is_held = np.bincount(codes + 1) > 0
     is_held[0] = False
     return np.cumsum(is_held)[codes + 1]

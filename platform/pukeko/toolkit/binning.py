@@ -68,8 +68,10 @@ def bins_of(column: Column, cuts: Floats) -> Ints:
     return np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
 
 
-def mdl_cuts(column: Column, table: Table) -> Floats:
+def mdl_cuts(column: Column, table: Table, *, among_values: bool = False) -> Floats:
     """Cut in two for the most information, again and again, while that pays for describing it.
+
+    A cut is described by its place among the rows, or more cheaply `among_values`.
 
     Fayyad, U. and Irani, K. (1993). Multi-interval discretization of continuous-valued attributes
     for classification learning. IJCAI, 1022-1027.
@@ -90,7 +92,9 @@ def mdl_cuts(column: Column, table: Table) -> Floats:
         best = (_bits(below) + _bits(whole - below)).round(9).argmin()
         parts = np.array([whole, below[best], whole - below[best]])
         bits, n_classes = _bits(parts), np.count_nonzero(parts > 1e-9, axis=1)
-        price = np.log2(max(whole.sum() - 1, 1)) + np.log2(3.0 ** min(n_classes[0], 600) - 2)
+        price = np.log2(end - start - 1 if among_values else max(whole.sum() - 1, 1)) + np.log2(
+            3.0 ** min(n_classes[0], 600) - 2
+        )
         price += (n_classes * bits / totals(parts)) @ [-1, 1, 1]
         if bits @ [1, -1, -1] > max(price, 1e-9):
             cuts.append(inside[best])

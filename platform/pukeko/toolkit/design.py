@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pukeko.core.storable import storable
-from pukeko.data.arrays import Floats, Ints
+from pukeko.data.arrays import Flags, Floats, Ints
 from pukeko.data.schema import Field
 from pukeko.data.table import Table
 from pukeko.roles.encoding import mean_and_deviation
@@ -51,6 +51,13 @@ class Design:
         if self.n_label_terms:
             _sum_by_label(self.codes, np.ascontiguousarray(by_row), by_label)
         return np.vstack([self.dense.T @ by_row, by_label[:-1]])
+
+    def by_term(self) -> Floats:
+        """Shape (terms, rows), with a line of 0 and 1 for each label."""
+        lines = np.zeros((self.n_terms + 1, len(self.dense)))
+        lines[: self.dense.shape[1]] = self.dense.T
+        lines[self.dense.shape[1] + self.codes.T, np.arange(len(self.dense))] = 1
+        return lines[:-1]
 
     def take(self, rows: Ints) -> "Design":
         return Design(self.dense.take(rows, 0), self.codes.take(rows, 0), self.n_label_terms)
@@ -123,6 +130,10 @@ class Terms:
         """The position among the inputs of each term's column; -1 for the intercept."""
         sizes = np.array([len(labels) for labels in self.labels], np.intp)
         return np.concatenate([[-1], self.numeric, np.repeat(self.nominal, sizes)])
+
+    def of_columns(self, chosen: Flags) -> Ints:
+        """The intercept, and the terms of the inputs that are flagged."""
+        return np.flatnonzero(chosen[self.owners] | (self.owners < 0))
 
     def columns(self, fields: Sequence[Field]) -> list[str]:
         return [fields[index].name for index in (*self.numeric, *self.nominal)]

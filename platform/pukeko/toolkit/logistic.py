@@ -50,7 +50,6 @@ def fit_logistic(
     weights: Floats,
     ridge: float,
     start: Floats | None = None,
-    tolerance: float = TOLERANCE,
 ) -> Fit:
     """Minimise the log loss of (rows, classes) `targets`, plus `ridge` times each squared slope."""
     problem = _Problem(design, targets, weights, ridge)
@@ -60,11 +59,7 @@ def fit_logistic(
         start[0] = np.log(sizes[1:] / sizes[0])
     # numpy and scipy each bring a BLAS, and one's idle threads spin while the other's would work.
     with library_threads(1):
-        return (
-            problem.by_lbfgs(start)
-            if _is_large(design, start)
-            else problem.by_newton(start, tolerance)
-        )
+        return problem.by_lbfgs(start) if _is_large(design, start) else problem.by_newton(start)
 
 
 def covariance_of(
@@ -134,12 +129,12 @@ class _Problem:
         hessian = blocks.reshape(n_later * n_terms, -1)
         return hessian + np.diag(np.tile(2 * self.penalties[:, 0], n_later))
 
-    def by_newton(self, coefficients: Floats, tolerance: float) -> Fit:
+    def by_newton(self, coefficients: Floats) -> Fit:
         loss, chances = self.evaluate(coefficients)
         for _ in range(MAX_STEPS):
             gradient, hessian = self.gradient(coefficients, chances), self.hessian(chances)
             step = solved(hessian, gradient.T.ravel()).reshape(gradient.T.shape).T
-            is_last = (gradient * step).sum() < tolerance * (loss + 1e-3 * self.weights.sum())
+            is_last = (gradient * step).sum() < TOLERANCE * (loss + 1e-3 * self.weights.sum())
             for _ in range(MAX_HALVINGS):
                 new_loss, chances = self.evaluate(coefficients - step)
                 if new_loss <= loss * (1 + 1e-13):

@@ -7,6 +7,9 @@ import numpy as np
 from pukeko.core.display import figure
 from pukeko.core.errors import counted
 from pukeko.data.arrays import Floats, shares
+from pukeko.data.column import Column
+from pukeko.data.labels import unused_name
+from pukeko.data.schema import Field, Kind
 from pukeko.data.table import Table
 from pukeko.roles.classifier import Classifier, Prediction
 from pukeko.roles.learner import Learner
@@ -41,7 +44,9 @@ class TreeModel(Learner):
         raise NotImplementedError
 
     def _fit(self, table: Table) -> None:
-        self.adopt(self._grow(table), table)
+        # A selector may leave no column. Every algorithm can make a leaf of a blank one.
+        blank = Column.blank(Field(unused_name("", table.schema.names), Kind.NOMINAL), len(table))
+        self.adopt(self._grow(table if table.inputs else table.with_inputs([blank])), table)
 
     def adopt(self, tree: Tree, table: Table) -> None:
         """Take on a tree that was grown on `table`."""
