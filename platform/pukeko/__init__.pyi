@@ -8,6 +8,7 @@ from .core.declarations import (
     lazy_classes as lazy_classes,
 )
 from .core.display import (
+    COLOURS as COLOURS,
     aligned as aligned,
     amount as amount,
     figure as figure,
@@ -67,9 +68,10 @@ from .data.labels import position as position, unused_name as unused_name
 from .data.reading import Reading as Reading, Sheet as Sheet, Source as Source
 from .data.schema import ColumnRole as ColumnRole, Field as Field, Kind as Kind, Schema as Schema
 from .data.table import Table as Table
-from .evaluation.metric import Metric as Metric
+from .evaluation.metric import Metric as Metric, metric_for as metric_for
 from .evaluation.outcome import Outcome as Outcome
 from .evaluation.running import run_folds as run_folds
+from .reports.report import Report as Report
 from .roles.building import build as build
 from .roles.classifier import Classifier as Classifier, Prediction as Prediction
 from .roles.column_filter import (
@@ -116,12 +118,23 @@ from .roles.splits import (
 )
 from .workbench.catalogue import components as components, describe as describe
 from .workbench.evaluating import evaluate as evaluate
+from .workbench.experimenting import experiment as experiment
 from .workbench.exporting import export as export
+from .workbench.flows.running import run as run
+from .workbench.flows.step import (
+    CheckFailed as CheckFailed,
+    Context as Context,
+    ModelStep as ModelStep,
+    Output as Output,
+    Step as Step,
+    TableStep as TableStep,
+)
 from .workbench.model_files import load as load, save as save
 from .workbench.preparing import select as select, transform as transform
 from .workbench.profiling import profile as profile
 from .workbench.reading import read as read
-from .workbench.scoring import predict as predict
+from .workbench.reporting import report as report
+from .workbench.scoring import predict as predict, predict_into as predict_into
 from .workbench.showing import show as show
 from .workbench.training import train as train
 from .workbench.tree_editor import TreeEditor as TreeEditor

@@ -14,7 +14,10 @@ class AddNoise(Resampler):
     share: Annotated[float, Param("Of the rows.", min=0, max=1)] = 0.1
     columns: Annotated[
         str | list[str] | None,
-        Param("Inputs whose values are swapped among rows. None gives rows another class."),
+        Param(
+            "Inputs whose values are swapped among rows. None gives rows another class.",
+            refers_to=("column",),
+        ),
     ] = None
 
     def _resample(self, table: Table) -> Table:

@@ -37,8 +37,10 @@ class BayesNet(Classifier):
         Literal["k2", "tan"], Param("Add arcs while a Bayesian score rises, or span a tree.")
     ] = "k2"
     max_parents: Annotated[int, Param("For k2: a column's parents besides the class.", min=0)] = 1
-    require: Annotated[ArcList, Param("Arcs that must be there, as [[parent, child]].")] = None
-    forbid: Annotated[ArcList, Param("Arcs that must not be there.")] = None
+    require: Annotated[
+        ArcList, Param("Arcs that must be there, as [[parent, child]].", refers_to=("column",))
+    ] = None
+    forbid: Annotated[ArcList, Param("Arcs that must not be there.", refers_to=("column",))] = None
     smoothing: Annotated[float, Param("Added to each count.", above=0)] = 0.5
     shrinkage: Annotated[
         float,

@@ -10,7 +10,7 @@ from pukeko import Param, Selector, Table, with_parameters
 class _ByName(Selector):
     needs_target: ClassVar[bool] = False
 
-    columns: Annotated[str | list[str], Param("The columns.")]
+    columns: Annotated[str | list[str], Param("The columns.", refers_to=("column",))]
 
     def _named(self, table: Table) -> set[str]:
         names = [self.columns] if isinstance(self.columns, str) else self.columns

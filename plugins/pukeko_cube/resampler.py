@@ -36,7 +36,10 @@ class Cube(Undersampler):
     columns: Columns = None
     proportional_to: Annotated[
         str | None,
-        Param("A column that a row's chance is in proportion to. Weights then undo the tilt."),
+        Param(
+            "A column that a row's chance is in proportion to. Weights then undo the tilt.",
+            refers_to=("column",),
+        ),
     ] = None
 
     def _resample(self, table: Table) -> Table:

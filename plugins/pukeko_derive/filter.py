@@ -30,8 +30,11 @@ class Derive(Filter):
         super().check_parameters()
         parsed(self.expression)
 
+    def columns_named(self) -> list[str]:
+        return names_in(parsed(self.expression))
+
     def _fit(self, table: Table) -> None:
-        self.used_ = [c.name for c in named_inputs(table, names_in(parsed(self.expression)))]
+        self.used_ = [c.name for c in named_inputs(table, self.columns_named())]
         for column in table.columns:
             if column.name == self.name and column.role is not ColumnRole.INPUT:
                 raise DataError(f"derive cannot replace {self.name!r}: its role is {column.role}.")

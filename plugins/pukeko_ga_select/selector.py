@@ -56,8 +56,8 @@ class GASelect(GeneticSearch, Selector):
         dict[float, float] | None,
         Param(f"rho at each AUC, joined by lines. None is {KNOTS}.", min=0),
     ] = None
-    include: Annotated[Names, Param("Columns that must be kept.")] = None
-    exclude: Annotated[Names, Param("Columns that must go.")] = None
+    include: Annotated[Names, Param("Columns that must be kept.", refers_to=("column",))] = None
+    exclude: Annotated[Names, Param("Columns that must go.", refers_to=("column",))] = None
     folds: InnerFolds = 4
 
     def check_parameters(self) -> None:

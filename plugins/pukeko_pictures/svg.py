@@ -6,11 +6,10 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from pukeko import COLOURS
 from pukeko_pictures.cards import Card, cards_of
 from pukeko_pictures.layout import places_of
 
-# Okabe and Ito's colours, which most colour-blind readers can tell apart.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
 INK, FAINT = "#1f2933", "#616e7c"
 # In pixels. Text is not measured, so a character is given a generous width.
 CHARACTER, LINE, PADDING, BAR, GAP, MARGIN, TITLE = 7.0, 16, 8, 6, 18, 20, 28

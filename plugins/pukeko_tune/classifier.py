@@ -18,6 +18,7 @@ from pukeko import (
     build,
     figure,
     inner_folds,
+    metric_for,
     monitored,
     registry,
     run_folds,
@@ -70,8 +71,7 @@ class Tune(MetaClassifier):
         ]
 
     def _fit(self, table: Table) -> None:
-        usual = "cost" if table.costs else "auc" if len(table.classes) == 2 else "accuracy"
-        entry = registry().find(self.metric or usual, [Role.METRIC])
+        entry = registry().find(metric_for(self.metric, table), [Role.METRIC])
         candidates, self.metric_ = self._candidates(), entry.name
         # Held-out rows stand for the population, whatever resampling came before.
         tested = table

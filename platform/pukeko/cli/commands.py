@@ -1,5 +1,6 @@
 """The commands. `pukeko` imports each verb on first use, which keeps `--help` quick."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 import pukeko
 from pukeko.cli import console, options
+from pukeko.cli.flow_commands import run
 from pukeko.core.declarations import MODELS, PREPARERS
 from pukeko.core.display import printable
 from pukeko.core.files import check_writable
@@ -65,10 +67,17 @@ def profile(data: str, as_json: bool, **given: Any) -> None:
 )
 @options.by
 @click.option("--test", metavar="FILE", help="Train on all of DATA and test on this file.")
+@click.option("--report", "page", metavar="OUT.html", help="Write a page with plots too.")
 @options.data
 @options.as_json
 def evaluate(
-    data: str, specs: tuple[str, ...], by: str | None, test: str | None, as_json: bool, **given: Any
+    data: str,
+    specs: tuple[str, ...],
+    by: str | None,
+    test: str | None,
+    page: str | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Measure models on rows that they have not seen.
 
@@ -78,9 +87,14 @@ def evaluate(
       pukeko evaluate sample:iris -m 'c45(confidence=0.1)' --by 'cv(folds=5, repeats=3)'
     """
     models = [pukeko.build(spec, MODELS) for spec in specs]
+    if page is not None:
+        _check_output(page, *filter(None, [data, test]))
     table = pukeko.read(data, **options.for_read(given))
     report = pukeko.evaluate(table, models, by, test=test, test_reading=options.for_reading(given))
     console.print_report(report, as_json)
+    if page is not None:
+        command = shlex.join(["pukeko", *click.get_current_context().meta["arguments"]])
+        pukeko.report(report, page, title=f"Evaluation on {Path(data).name}", recipe=[command])
 
 
 @click.command()
@@ -122,8 +136,14 @@ def predict(model: str, data: str, output: str | None, trust: bool, **given: Any
     Example:
       pukeko predict credit.pukeko applicants.csv -o scores.csv
     """
+    from pukeko.workbench.scoring import scored_pieces
+
     _check_table_output(output, model, data)
-    _give(pukeko.predict(pukeko.load(model, trust=trust), data, **given), output)
+    loaded = pukeko.load(model, trust=trust)
+    if output is None:
+        console.print_tables(scored_pieces(loaded, data, **given))
+    else:
+        pukeko.predict_into(loaded, data, output, **given)
 
 
 @click.command()
@@ -208,7 +228,11 @@ def transform(data: str, spec: str, output: str | None, apply_to: str | None, **
     built = pukeko.build(spec, PREPARERS)
     _check_table_output(output, data, apply_to)
     table = pukeko.read(data, **options.for_read(given))
-    _give(pukeko.transform(table, built, apply_to=apply_to, **options.for_reading(given)), output)
+    made = pukeko.transform(table, built, apply_to=apply_to, **options.for_reading(given))
+    if output is None:
+        console.print_tables([made])
+    else:
+        pukeko.write(made, output)
 
 
 @click.command()
@@ -237,13 +261,6 @@ def _check_table_output(output: str | None, *inputs: str | None) -> None:
         writer_for(output)
 
 
-def _give(table: Any, output: str | None) -> None:
-    if output is None:
-        console.print_table(table)
-    else:
-        pukeko.write(table, output)
-
-
 def _check_output(output: str, *inputs: str) -> None:
     check_writable(output)
     for path in map(Path, inputs):
@@ -251,4 +268,4 @@ def _check_output(output: str, *inputs: str) -> None:
             raise pukeko.DataError(f"Writing {output} would destroy the input. Name another file.")
 
 
-ALL = [profile, evaluate, train, predict, show, export, transform, select, list_, describe]
+ALL = [profile, evaluate, train, predict, show, export, transform, select, run, list_, describe]

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -101,14 +101,12 @@ def print_report(report: Report, as_json: bool) -> None:
     click.echo(report.to_json() if as_json else as_text(report.blocks()))
 
 
-def print_table(table: "Table") -> None:
+def print_tables(tables: Iterable["Table"]) -> None:
     from pukeko.data.formats.text_writers import write_csv
 
-    if sys.stdout.isatty():
-        write_csv(table, text := io.BytesIO())
+    for number, table in enumerate(tables):
+        write_csv(table, text := io.BytesIO(), header=not number)
         print_text(text.getvalue())
-    else:
-        write_csv(table, sys.stdout.buffer)
 
 
 def print_text(text: bytes) -> None:

@@ -40,6 +40,7 @@ class Pukeko(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands and not ctx.resilient_parsing:
             raise Refusal(f"There is no command {args[0]!r}. {suggestion(args[0], self.commands)}")
+        ctx.meta["arguments"] = list(args)
         return super().resolve_command(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

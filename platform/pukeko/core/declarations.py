@@ -20,6 +20,7 @@ class Role(StrEnum):
     READER = auto()
     WRITER = auto()
     EXPORTER = auto()
+    STEP = auto()
 
     @property
     def words(self) -> str:

@@ -8,6 +8,8 @@ from rich.cells import cell_len
 
 # Control characters could drive a terminal, and direction overrides could disguise a line.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Okabe and Ito's colours, which most colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
 
 
 def printable(text: str) -> str:

@@ -26,6 +26,15 @@ class ModelFileError(PukekoError):
     """A model cannot be saved, or a model file cannot be opened."""
 
 
+class Unreachable(PukekoError):
+    """A cluster cannot be used, through no fault of any one model."""
+
+
+def reason_for(error: BaseException) -> str:
+    """Our own messages say enough. Others need their kind."""
+    return str(error) if isinstance(error, PukekoError) else f"{type(error).__name__}: {error}"
+
+
 def listed(names: Iterable[object], most: int = NAMES_SHOWN) -> str:
     """Quote names for a message, cutting a long list short."""
     quoted = [repr(str(name)) for name in names]

@@ -59,13 +59,18 @@ def _discard(draft: Path) -> None:
     _drafts.discard(draft)
 
 
+def absence_of(path: Path) -> str:
+    match = nearest(path.name, (other.name for other in path.parent.glob("*")))
+    return f"There is no file {path}." + (
+        f" Did you mean {path.with_name(match)}?" if match else ""
+    )
+
+
 def read_bytes(path: PathLike) -> bytes:
     source = Path(path)
     try:
         return source.read_bytes()
     except FileNotFoundError:
-        match = nearest(source.name, (other.name for other in source.parent.glob("*")))
-        hint = f" Did you mean {source.with_name(match)}?" if match else ""
-        raise DataError(f"There is no file {source}.{hint}") from None
+        raise DataError(absence_of(source)) from None
     except OSError as error:
         raise DataError(f"Cannot read {source}: {error.strerror}.") from None

@@ -49,3 +49,7 @@ class Hooks:
     @hookspec
     def pukeko_exporters(self) -> list[Declaration] | None:
         """Declare functions `(fitted model, *, options) -> str` that write it another way."""
+
+    @hookspec
+    def pukeko_steps(self) -> list[Declaration] | None:
+        """Declare `Step` classes: they do one thing in a flow."""

@@ -29,7 +29,8 @@ class Param:
     """Annotates a constructor's parameter: `Annotated[float, Param("Help.", min=0)]`.
 
     `min` and `max` allow the bound itself; `above` and `below` do not. With `roles`, the
-    value is a component of one of those roles, or its spec, or a list of them.
+    value is a component of one of those roles, or its spec, or a list of them. `refers_to` says
+    what its text names: a "column", or in a flow a file or what a step gives.
     """
 
     help: str
@@ -38,6 +39,7 @@ class Param:
     above: float | None = None
     below: float | None = None
     roles: tuple[Role, ...] = ()
+    refers_to: tuple[str, ...] = ()
 
     def allows(self, number: float) -> bool:
         return (

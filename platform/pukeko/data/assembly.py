@@ -11,6 +11,7 @@ from pukeko.core.monitor import note
 from pukeko.data import guesses
 from pukeko.data.cells.columns import in_given_order, retyped, typed_columns
 from pukeko.data.column import Column
+from pukeko.data.combining import joined, stacked
 from pukeko.data.costs import CostsLike
 from pukeko.data.labels import label_of, number_in, position, positions, unused_name
 from pukeko.data.reading import MAX_COLUMNS, Reading, Sheet
@@ -65,10 +66,17 @@ class Roles:
         return fields
 
 
-def training_table(sheet: Sheet, name: str, given: Roles) -> Table:
-    """Type the columns and give them roles: those `given`, and guesses for the rest."""
-    sheet = _checked(sheet, name)
-    roles, wanted = given.by_column(sheet.names), given.fields(sheet.names)
+def training_table(
+    parts: Mapping[str, Sheet], given: Roles, lookups: Mapping[str, Sheet], keys: Sequence[str]
+) -> Table:
+    """Type the columns and give them roles: those `given`, and guesses for the rest.
+
+    The `parts` are put end to end, typed as the first is. Each of `lookups` is joined on `keys`.
+    """
+    (name, sheet), *later = ((name, _checked(sheet, name)) for name, sheet in parts.items())
+    lookups = {name: _checked(sheet, name) for name, sheet in lookups.items()}
+    names = list(dict.fromkeys(n for own in (sheet, *lookups.values()) for n in own.names))
+    roles, wanted = given.by_column(names), given.fields(names)
     if given.target is None:
         free = [column for column in sheet.names if column not in roles]
         if not free:
@@ -79,7 +87,31 @@ def training_table(sheet: Sheet, name: str, given: Roles) -> Table:
         if role in (ColumnRole.ID, ColumnRole.WEIGHT):
             kind = Kind.TEXT if role is ColumnRole.ID else Kind.NUMERIC
             wanted.setdefault(column_name, Field(column_name, kind))
-    typed, reading = typed_columns(sheet, wanted, roles, Reading())
+    table = _typed(sheet, name, roles, wanted, Reading())
+    if later:
+        like = {c.name: Field(c.name, c.kind) for c in table.columns} | wanted
+        own = {column.name: column.role for column in table.columns}
+        others = [_typed(part, n, own, like, table.reading) for n, part in later]
+        table = stacked([table, *others]).changed(name=f"{name} and {len(later):,} more")
+    for other, lookup in lookups.items():
+        # Keys are matched as they are spelt, and only the first table's stay.
+        texts = {
+            n: Field(n, Kind.TEXT)
+            for n in (lookup.names[position(k, lookup.names, f"column in {other}")] for k in keys)
+        }
+        own = roles | dict.fromkeys(texts, ColumnRole.IGNORED)
+        table = joined(table, _typed(lookup, other, own, wanted | texts, Reading()), keys)
+    return with_positive(table, given.positive).with_costs(given.costs or ())
+
+
+def _typed(
+    sheet: Sheet,
+    name: str,
+    roles: Mapping[str, ColumnRole],
+    wanted: Mapping[str, Field],
+    precedent: Reading,
+) -> Table:
+    typed, reading = typed_columns(sheet, wanted, roles, precedent)
     columns = []
     for column in typed:
         role = roles.get(column.name, ColumnRole.INPUT)
@@ -91,8 +123,7 @@ def training_table(sheet: Sheet, name: str, given: Roles) -> Table:
             column = guesses.with_guessed_role(column.changed(role=role))
             role = column.role
         columns.append(column.changed(role=role))
-    table = Table.of(columns, _weights(sheet, columns), name=name, reading=reading)
-    return with_positive(table, given.positive).with_costs(given.costs or ())
+    return Table.of(columns, _weights(sheet, columns), name=name, reading=reading)
 
 
 def scoring_table(sheet: Sheet, name: str, schema: Schema, precedent: Reading) -> Table:

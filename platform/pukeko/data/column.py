@@ -28,6 +28,9 @@ class _Store:
         self._ranking: tuple[Ints, Floats] | None = None
         self._lock = threading.Lock()
 
+    def __reduce__(self) -> Any:
+        return _Store, (self.values,)
+
     def ranking(self) -> tuple[Ints, Floats]:
         with self._lock:
             if self._ranking is None:
@@ -148,6 +151,13 @@ class Column:
 
     def _own(self, stored: Any) -> Any:
         return stored if self._rows is None else stored.take(self._rows)
+
+    def picked(self, rows: Ints) -> "Column":
+        """Copy some rows. A row of -1 is missing."""
+        if self.kind is Kind.TEXT:
+            return Column.of(self.field, self.values.take(pa.array(rows, mask=rows < 0)))
+        gap = MISSING_CODE if self.kind.has_labels else np.nan
+        return Column.of(self.field, np.where(rows < 0, gap, self.values[rows]))
 
     def changed(self, **changes: Any) -> "Column":
         """The same values with another name, role or other attribute of the field."""

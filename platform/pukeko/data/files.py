@@ -1,10 +1,12 @@
 """Reading and writing tables, in the format that the file's ending names."""
 
+import contextlib
 import gzip
 import importlib.resources
 import io
 import os
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -30,19 +32,27 @@ def read_sheet(
 ) -> Sheet:
     name = os.fspath(path)
     if name.startswith(SAMPLE_PREFIX):
-        content, ending = _sample(name.removeprefix(SAMPLE_PREFIX)), ".arff"
+        content = _sample(name.removeprefix(SAMPLE_PREFIX))
     else:
-        content, ending = _unpacked(name, read_bytes(name)), _ending(name)
+        content = _unpacked(name, read_bytes(name))
     if not content or content.isspace():
         raise DataError(f"{name} is empty.")
+    return reader_for(name).load()(Source(name, content, precedent or Reading(), expected), reading)
+
+
+def reader_for(path: PathLike) -> Entry:
+    ending = ".arff" if os.fspath(path).startswith(SAMPLE_PREFIX) else _ending(path)
     # Exports come with all sorts of endings, and nearly all of those are delimited text.
-    reader = registry().get(ending, [Role.READER]) or registry().find("csv", [Role.READER])
-    return reader.load()(Source(name, content, precedent or Reading(), expected), reading)
+    return registry().get(ending, [Role.READER]) or registry().find("csv", [Role.READER])
 
 
 def writer_for(path: PathLike) -> Entry:
     """Find the format to write, so that a bad destination is refused before any work."""
     check_writable(path)
+    return format_to_write(path)
+
+
+def format_to_write(path: PathLike) -> Entry:
     if writer := registry().get(_ending(path) or "csv", [Role.WRITER]):
         return writer
     endings = [end for e in registry().entries([Role.WRITER]) for end in e.declaration.aliases]
@@ -52,12 +62,18 @@ def writer_for(path: PathLike) -> Entry:
 def write(table: Table, path: PathLike) -> None:
     """Write a table as CSV, TSV, ARFF, Parquet or Feather; gzipped if the name ends in .gz."""
     write_format = writer_for(path).load()
+    with opened_to_write(path) as file:
+        write_format(table, file)
+
+
+@contextlib.contextmanager
+def opened_to_write(path: PathLike) -> Iterator[BinaryIO]:
     with written_whole(path) as file:
         if Path(path).suffix.lower() != ".gz":
-            write_format(table, file)
+            yield file
             return
         with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as packed:
-            write_format(table, cast(BinaryIO, packed))
+            yield cast(BinaryIO, packed)
 
 
 def _ending(path: PathLike) -> str:

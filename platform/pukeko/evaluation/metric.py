@@ -8,7 +8,9 @@ from typing import Literal
 import numpy as np
 
 from pukeko.core.declarations import Role
+from pukeko.core.errors import SpecError
 from pukeko.core.registry import registry
+from pukeko.data.table import Table
 from pukeko.evaluation.outcome import Outcome
 from pukeko.toolkit.ranking import Ranking
 
@@ -56,6 +58,26 @@ class RankingMetric(Metric):
 def ranked_classes(outcome: Outcome) -> list[int]:
     wanted = range(len(outcome.classes)) if outcome.positive is None else [outcome.positive]
     return [index for index in wanted if outcome.can_rank(index)]
+
+
+def metric_named(name: str) -> Metric:
+    return registry().find(name, [Role.METRIC]).load()
+
+
+def usual_metric(table: Table) -> str:
+    if not table.classes:
+        return "rmse"
+    return "cost" if table.costs else "auc" if len(table.classes) == 2 else "accuracy"
+
+
+def metric_for(name: str | None, table: Table) -> str:
+    """The registered name of a metric that suits the table's target."""
+    entry = registry().find(name or usual_metric(table), [Role.METRIC])
+    if entry.load().target == ("numbers" if table.classes else "classes"):
+        raise SpecError(
+            f"{entry.name} does not suit the target of {table.name}. Try {usual_metric(table)}."
+        )
+    return entry.name
 
 
 def metrics_for(outcome: Outcome) -> dict[str, Metric]:

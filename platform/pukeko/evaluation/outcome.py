@@ -29,6 +29,7 @@ class Outcome:
     positive: int | None
     # Shape (actual, predicted).
     costs: Floats
+    n_trained: int = 0
     _rankings: dict[int, Ranking] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pukeko.core.declarations import COMPONENTS, Handles
+from pukeko.core.declarations import COMPONENTS, Handles, Role
 from pukeko.core.parameters import Parameter, parameters_of
 from pukeko.core.registry import Entry
 from pukeko.core.spec import written
@@ -43,13 +43,16 @@ class Description(Report):
     entry: Entry
 
     @property
+    def _is_class(self) -> bool:
+        return self.entry.role in (*COMPONENTS, Role.STEP)
+
+    @property
     def parameters(self) -> list[Parameter]:
-        is_component = self.entry.role in COMPONENTS
-        return list(parameters_of(self.entry.load()).values()) if is_component else []
+        return list(parameters_of(self.entry.load()).values()) if self._is_class else []
 
     @property
     def paragraphs(self) -> list[str]:
-        text = self.entry.load().__doc__ if self.entry.role in COMPONENTS else None
+        text = self.entry.load().__doc__ if self._is_class else None
         text = inspect.cleandoc(text or self.entry.declaration.summary)
         return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
 

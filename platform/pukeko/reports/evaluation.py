@@ -1,22 +1,29 @@
 """The report of an evaluation."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pukeko.core.display import amount, figure, percent
-from pukeko.core.errors import SpecError, counted, suggestion
+from pukeko.core.errors import DataError, SpecError, counted, suggestion
 from pukeko.data.table import Table
+from pukeko.evaluation.comparisons import ALPHA, Comparison, compared
+from pukeko.evaluation.metric import metric_for, metric_named, usual_metric
 from pukeko.evaluation.results import Result
-from pukeko.reports.document import Block, Grid, Heading, Lines
+from pukeko.reports.comparison import comparison_blocks
+from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph, Plots
+from pukeko.reports.plots import plots_of
 from pukeko.reports.report import Report, count
+from pukeko.roles.learner import Learner
 
 # Longer specs and class names are replaced by numbers where they would head a column.
 LONGEST_HEADER = 24
 WIDEST_CONFUSION = 100
+CURVES = "From the test rows of all the folds together, in the first repeat."
 UNITS: dict[str, Callable[[float], str]] = {"share": percent, "total": amount, "plain": figure}
 CLASS_COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
     "n": ("Rows", amount),
@@ -38,11 +45,60 @@ class Evaluation(Report):
     by: str
     results: Sequence[Result]
     notes: Sequence[str] = ()
+    # Unfitted, in the order of `results`.
+    models: Sequence[Learner] = ()
+    # The names that the user gave, and why a model has no result, by spec.
+    names: Mapping[str, str] = field(default_factory=dict)
+    failed: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def failures(self) -> list[str]:
+        return [f"{self.names.get(spec, spec)} failed: {why}" for spec, why in self.failed.items()]
+
+    @functools.cached_property
+    def comparisons(self) -> list[Comparison]:
+        """Each model against the first, by the metrics that matter most."""
+        usual = ["accuracy", "auc"] if self.table.classes else []
+        metrics = dict.fromkeys([*usual, usual_metric(self.table).replace("cost", "mean_cost")])
+        return [test for metric in metrics for test in compared(self.results, metric)]
+
+    def best_model(self, metric: str | None = None) -> Learner:
+        """Of equals, the first."""
+        name = metric_for(metric, self.table)
+        merits = np.array([r[name] for r in self.results]) * (
+            metric_named(name).higher_is_better - 0.5
+        )
+        if np.isnan(merits).all():
+            raise DataError(f"No model has a figure for {name}, so none is the best.")
+        return self.models[int(np.nanargmax(merits))]
+
+    def folds(self) -> Any:
+        """A DataFrame with a row for each model and fold, and one for each model that failed."""
+        return pd.DataFrame(self.fold_rows())
+
+    def fold_rows(self) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = []
+        for result in self.results:
+            places = [(r, f) for r, folds in enumerate(result.repeats) for f in range(len(folds))]
+            for at, ((repeat, number), fold) in enumerate(zip(places, result.folds)):
+                sizes = {"trained": fold.n_trained, "tested": len(fold.rows)}
+                figures = {metric: values[at] for metric, values in result.by_fold.items()}
+                rows.append(
+                    {"spec": result.model, "repeat": repeat + 1, "fold": number + 1}
+                    | sizes
+                    | figures
+                )
+        rows += [{"spec": spec, "error": why} for spec, why in self.failed.items()]
+        return [
+            {"data": self.table.name, "model": self.names.get(r["spec"], r["spec"])} | r
+            for r in rows
+        ]
 
     def __getitem__(self, model: int | str) -> Result:
         if isinstance(model, int):
             return self.results[model]
         by_spec = {result.model: result for result in self.results}
+        by_spec |= {name: by_spec[spec] for spec, name in self.names.items() if spec in by_spec}
         if model not in by_spec:
             raise SpecError(f"{model!r} was not evaluated. {suggestion(model, by_spec)}")
         return by_spec[model]
@@ -64,15 +120,32 @@ class Evaluation(Report):
                 for actual, predicted, cost in self.table.costs.entries
             ],
             "results": [_result_data(result) for result in self.results],
+            "comparisons": list(map(asdict, self.comparisons)),
+            "failures": self.failures,
             "notes": self.notes,
         }
 
     def blocks(self) -> Iterator[Block]:
-        yield self._setting()
-        yield Heading("Summary")
-        yield from self._summary()
+        return self._blocks([])
+
+    def page_blocks(self) -> Iterator[Block]:
+        plots = plots_of({self.names.get(r.model, r.model): r for r in self.results})
+        return self._blocks([Heading("Curves"), Plots(plots), Paragraph(CURVES)] if plots else [])
+
+    def _blocks(self, plots: list[Block]) -> Iterator[Block]:
+        if self.results:
+            names = short_names({r.model: self.names.get(r.model, r.model) for r in self.results})
+            yield self._setting()
+            yield Heading("Summary")
+            yield from self._summary(names)
+            yield from comparison_blocks(
+                self.comparisons, names, self.results[0].definitions, ALPHA
+            )
+        if self.failed:
+            yield Lines(self.failures)
+        yield from plots
         for result in self.results if self.table.classes else ():
-            yield Heading(result.model)
+            yield Heading(self.names.get(result.model, result.model))
             yield by_class_grid(result)
             yield confusion_grid(result.classes, result.confusion)
 
@@ -90,11 +163,10 @@ class Evaluation(Report):
             rows.append(["Costs", str(table.costs)])
         return Grid([], rows, "<")
 
-    def _summary(self) -> Iterator[Block]:
-        names = [result.model for result in self.results]
-        if max(map(len, names)) > LONGEST_HEADER:
-            yield Lines([f"({number}) {name}" for number, name in enumerate(names, start=1)])
-            names = [f"({number + 1})" for number in range(len(names))]
+    def _summary(self, short: Mapping[str, str]) -> Iterator[Block]:
+        names = [short[result.model] for result in self.results]
+        if key := [[name, spec] for spec, name in short.items() if name != spec]:
+            yield Grid([], key, "<")
         definitions = self.results[0].definitions
         columns = [[amount(result.n), *_metric_cells(result)] for result in self.results]
         titles = ["Rows tested", *(metric.title for metric in definitions.values())]
@@ -105,6 +177,13 @@ class Evaluation(Report):
         yield Grid(["", *names], list(zip(titles, *map(_aligned_at_spread, columns))))
         if self.results[0].spread:
             yield Lines(["± is the standard deviation over folds."])
+
+
+def short_names(names: Mapping[str, str]) -> dict[str, str]:
+    """Names by spec, or numbers in their place if any is too long to head a column."""
+    if max(map(len, names.values())) <= LONGEST_HEADER:
+        return dict(names)
+    return {spec: f"({number})" for number, spec in enumerate(names, start=1)}
 
 
 def _metric_cells(result: Result) -> Iterator[str]:

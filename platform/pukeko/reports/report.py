@@ -15,6 +15,10 @@ class Report:
     def blocks(self) -> Iterable[Block]:
         raise NotImplementedError
 
+    def page_blocks(self) -> Iterable[Block]:
+        """For a page, which has room for plots and more."""
+        return self.blocks()
+
     def _data(self) -> Any:
         raise NotImplementedError
 

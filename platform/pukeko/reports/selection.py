@@ -11,6 +11,7 @@ from pukeko.core.errors import counted
 from pukeko.data.table import Table
 from pukeko.reports.document import Block, Grid, Lines
 from pukeko.reports.report import Report
+from pukeko.roles.pipeline import last_step
 from pukeko.roles.selector import Selector
 
 MOST_SHOWN = 60
@@ -22,9 +23,13 @@ class Selection(Report):
     spec: str
     by: str
     # Fitted on all the rows.
-    selector: Selector
+    fitted: Any
     by_fold: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+
+    @property
+    def selector(self) -> Selector:
+        return last_step(self.fitted)
 
     @property
     def chosen(self) -> list[str]:

@@ -10,11 +10,13 @@ WIDTH = 100
 
 
 def as_text(blocks: Iterable[Block]) -> str:
-    return "\n\n".join("\n".join(_lines(block)) for block in blocks)
+    return "\n\n".join("\n".join(lines) for block in blocks if (lines := _lines(block)))
 
 
 def _lines(block: Block) -> list[str]:
     match block:
+        case Heading(text, is_major=True):
+            return [f"### {printable(text)} ###"]
         case Heading(text):
             return [f"=== {printable(text)} ==="]
         case Paragraph(text):
@@ -25,3 +27,4 @@ def _lines(block: Block) -> list[str]:
             return [printable(line) for line in lines]
         case Grid(header, rows, align):
             return aligned([header, *rows] if header else rows, align)
+    return []

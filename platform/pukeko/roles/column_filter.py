@@ -13,7 +13,8 @@ from pukeko.data.table import Table
 from pukeko.roles.filter import Filter
 
 Columns = Annotated[
-    str | list[str] | None, Param("The columns to work on. None takes all that suit.")
+    str | list[str] | None,
+    Param("The columns to work on. None takes all that suit.", refers_to=("column",)),
 ]
 NUMBERS = (Kind.NUMERIC, Kind.DATE)
 COLUMNS_SHOWN = 100

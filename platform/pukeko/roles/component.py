@@ -77,7 +77,7 @@ class Component(BaseEstimator):
         declared, value = parameters_of(type(self))[parameter], getattr(self, parameter)
         return _building().parts_for(declared, value, self.spec_name())
 
-    def _parts(self) -> dict[str, "Component"]:
+    def parts(self) -> dict[str, "Component"]:
         """The components within this one, by parameter path. Specs are built to reach them."""
         parts: dict[str, Component] = {}
         for name, parameter in parameters_of(type(self)).items():
@@ -86,9 +86,20 @@ class Component(BaseEstimator):
                     parts |= named_parts(_built(getattr(self, name), parameter.about.roles), name)
         return parts
 
+    def entries(self) -> list[Entry]:
+        """The declarations of this component and of all within it."""
+        found = [entry for part in self.parts().values() for entry in part.entries()]
+        return [entry for entry in (self.entry(), *found) if entry]
+
+    def columns_named(self) -> list[str]:
+        """The columns that its own parameters name."""
+        declared = parameters_of(type(self)).items()
+        values = [getattr(self, n) for n, p in declared if "column" in p.about.refers_to]
+        return _texts_in(values)
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params: dict[str, Any] = super().get_params(deep=False)
-        for path, part in self._parts().items() if deep else ():
+        for path, part in self.parts().items() if deep else ():
             params |= {f"{path}{PATH_MARK}{key}": v for key, v in part.get_params().items()}
         return params
 
@@ -104,7 +115,7 @@ class Component(BaseEstimator):
             for name, parameter in declared.items():
                 if parameter.about.roles:
                     setattr(self, name, _built(getattr(self, name), parameter.about.roles))
-            for prefix, part in self._parts().items():
+            for prefix, part in self.parts().items():
                 if path.startswith(prefix + PATH_MARK):
                     part.set_params(**{path.removeprefix(prefix + PATH_MARK): params[path]})
         return self
@@ -133,6 +144,12 @@ def named_parts(value: Any, prefix: str = "") -> dict[str, Component]:
         name += f"_{seen[name]}" if seen[name] > 1 else ""
         parts[f"{prefix}{PATH_MARK}{name}" if prefix else name] = part
     return parts
+
+
+def _texts_in(value: Any) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [text for item in value for text in _texts_in(item)]
+    return [value] if isinstance(value, str) else []
 
 
 def _built(value: Any, roles: Sequence[Role]) -> Any:

@@ -41,7 +41,7 @@ class Pipeline(Learner):
         specs = [step.spec() for step in self.fresh("steps")]
         return Chain(tuple(spec for spec in specs if isinstance(spec, Call)))
 
-    def _parts(self) -> dict[str, Component]:
+    def parts(self) -> dict[str, Component]:
         ready = isinstance(self.steps, list) and all(isinstance(s, Component) for s in self.steps)
         return named_parts(self.steps) if ready else {}
 

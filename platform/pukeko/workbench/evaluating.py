@@ -12,7 +12,7 @@ from pukeko.core.threads import threads
 from pukeko.data.conform import conformed
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
-from pukeko.evaluation.running import run_folds
+from pukeko.evaluation.running import Runner, run_folds
 from pukeko.reports.evaluation import Evaluation
 from pukeko.roles.building import build
 from pukeko.roles.capabilities import check_learnable
@@ -21,32 +21,36 @@ from pukeko.roles.splits import Fold
 from pukeko.workbench.reading import Data, as_table, as_test_rows, read_like
 from pukeko.workbench.training import model_from, suited_to
 
+type Models = str | Component | Sequence[str | Component] | Mapping[str, str | Component]
+
 
 def evaluate(
     data: Data,
-    models: str | Component | Sequence[str | Component],
+    models: Models,
     by: str | Component | None = None,
     *,
     test: Data | None = None,
     test_reading: Mapping[str, Any] | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    runner: Runner | None = None,
+    keep_going: bool = False,
 ) -> Evaluation:
     """Fit and test each model on the same folds.
 
     `by` is an evaluator's spec: by default `cv`, or `time_split` if the table has a time column.
     With `test`, the models learn from all of `data` and are tested on those rows instead.
+    `models` may be a dict, to name them. With `keep_going`, one that fails is put down in the
+    result's `failures`.
     """
-    specs = [models] if isinstance(models, str | Component) else list(models)
-    if not specs:
-        raise SpecError("Name at least one model to evaluate, such as c45.")
     if by is not None and test is not None:
         raise SpecError("Give an evaluator or a test file, not both.")
-    built = [model_from(spec) for spec in specs]
+    named = named_models(models)
+    built, failed = list(named.values()), dict[str, str]()
     with threads(jobs), collected_notes(relay=True) as notes:
         table = suited_to(built, as_table(data).with_seed(seed)).labelled()
         check_learnable(table)
-        for model in built:
+        for model in [] if keep_going else built:
             model.check_table(table)
         if test is None:
             evaluator = evaluator_for(table, by)
@@ -54,8 +58,28 @@ def evaluate(
         else:
             testing = _test_rows(test, table, test_reading or {})
             how, folds = testing.name, [Fold(np.arange(len(testing)), np.arange(len(table)))]
-        results = run_folds(built, folds, table, testing)
-    return Evaluation(table, how, results, list(dict.fromkeys([*table.notes, *notes])))
+        runner = runner or Runner()
+        with runner.expecting(len(built) * len(folds)):
+            results = run_folds(
+                built, folds, table, testing, runner, failed if keep_going else None
+            )
+    notes = list(dict.fromkeys([*table.notes, *notes]))
+    names = {str(model): name for name, model in named.items()}
+    worked = [model for model in built if str(model) not in failed]
+    return Evaluation(table, how, results, notes, worked, names, failed)
+
+
+def named_models(models: Models) -> dict[str, Any]:
+    """Build each model, once. One without a name goes by its spec."""
+    models = [models] if isinstance(models, str | Component) else models
+    given = models.items() if isinstance(models, Mapping) else (("", spec) for spec in models)
+    by_spec: dict[str, tuple[str, Any]] = {}
+    for name, spec in given:
+        model = model_from(spec)
+        by_spec.setdefault(str(model), (name or str(model), model))
+    if not by_spec:
+        raise SpecError("Name at least one model to evaluate, such as c45.")
+    return dict(by_spec.values())
 
 
 def evaluator_for(table: Table, by: str | Component | None) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pukeko.core.errors import ModelFileError, PukekoError
+from pukeko.core.errors import ModelFileError, reason_for
 from pukeko.core.files import PathLike, read_bytes, written_whole
 from pukeko.core.monitor import collected_notes
 from pukeko.data.column import Column
@@ -60,7 +60,7 @@ def load(path: PathLike, *, trust: bool = False) -> Any:
     except ModelFileError as error:
         raise ModelFileError(f"Cannot open {path}: {error}") from None
     except Exception as error:
-        reason = error if isinstance(error, PukekoError) else f"{type(error).__name__}: {error}"
+        reason = reason_for(error)
         raise ModelFileError(f"{path} is damaged, or is not a pukeko model ({reason}).") from None
     return model
 

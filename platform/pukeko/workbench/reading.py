@@ -1,7 +1,8 @@
 """Reading a table to learn from, or to be scored by a model."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,8 @@ from pukeko.data.cells.arrow import sheet_of
 from pukeko.data.cells.columns import relabelled, retyped
 from pukeko.data.costs import CostsLike
 from pukeko.data.files import read_sheet
-from pukeko.data.labels import positions
+from pukeko.data.labels import positions, unused_name
+from pukeko.data.pieces import read_sheets
 from pukeko.data.reading import Reading, Sheet
 from pukeko.data.schema import ColumnRole, Schema
 from pukeko.data.table import DEFAULT_SEED, Table
@@ -36,16 +38,26 @@ def read(
     time: str | None = None,
     types: Mapping[str, str | Sequence[Any]] | None = None,
     seed: int = DEFAULT_SEED,
+    join: Data = (),
+    on: str | Sequence[str] = (),
     **reading: Any,
 ) -> Table:
     """Read a file, `sample:NAME` or a DataFrame. What was guessed is in the table's `notes`.
 
     `types` gives a column "numeric", "ordinal", "nominal" or "date", or its labels from lowest
     to highest. `reading` takes `encoding`, `separator`, `header`, `decimal` and `dates`.
+    A list of sources is put end to end. `join` adds the columns of others, which have one row for
+    each value of the key `on`.
     """
     roles = Roles(target, positive, costs, id, ignore, weight, group, time, types or {})
-    with collected_notes(relay=True) as notes, progress(f"Reading {_name(source)}"):
-        table = training_table(_sheet(source, Reading.of(reading)), _name(source), roles)
+    sources, lookups = (own if isinstance(own, list | tuple) else [own] for own in (source, join))
+    keys = [on] if isinstance(on, str) else on
+    if not sources or bool(lookups) != bool(keys):
+        raise DataError(
+            "A join needs both join and on." if sources else "There is nothing to read."
+        )
+    with collected_notes(relay=True) as notes, progress(f"Reading {_name(sources[0])}"):
+        table = training_table(_sheets(sources, reading), roles, _sheets(lookups, reading), keys)
     return table.with_seed(seed).changed(notes=tuple(notes))
 
 
@@ -60,6 +72,22 @@ def read_like(data: Data, schema: Schema, precedent: Reading, reading: Mapping[s
     with progress(f"Reading {_name(data)}"):
         sheet = _sheet(data, Reading.of(reading), precedent, schema.names)
         return scoring_table(sheet, _name(data), schema, precedent)
+
+
+def pieces_like(
+    data: Data, schema: Schema, precedent: Reading, reading: Mapping[str, Any]
+) -> Iterator[Table]:
+    """As `read_like`, but a large file comes a piece at a time."""
+    if isinstance(data, Table | pd.DataFrame):
+        yield read_like(data, schema, precedent, reading)
+        return
+    settled: dict[str, Any] = {}
+    for sheet in read_sheets(_name(data), Reading.of(reading), precedent, schema.names):
+        # One file has one decimal mark and one order of day and month.
+        sheet = replace(sheet, reading=replace(sheet.reading, **settled))
+        table = scoring_table(sheet, _name(data), schema, precedent)
+        settled = {"decimal": table.reading.decimal, "dates": table.reading.dates}
+        yield table
 
 
 def as_test_rows(table: Table, schema: Schema) -> Table:
@@ -90,6 +118,13 @@ def _name(source: Data) -> str:
     if not isinstance(source, str | os.PathLike):
         raise DataError(f"Expected a path or a DataFrame, not {type(source).__name__}.")
     return str(os.fspath(source))
+
+
+def _sheets(sources: Sequence[Data], reading: Mapping[str, Any]) -> dict[str, Sheet]:
+    sheets: dict[str, Sheet] = {}
+    for source in sources:
+        sheets[unused_name(_name(source), sheets)] = _sheet(source, Reading.of(reading))
+    return sheets
 
 
 def _sheet(source: PathLike | Any, reading: Reading, *precedents: Any) -> Sheet:

@@ -1,17 +1,20 @@
 """Scoring new rows with a fitted model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pukeko.core.monitor import progress
+from pukeko.core.files import PathLike
+from pukeko.core.monitor import collected_notes, note, progress
 from pukeko.core.threads import threads
 from pukeko.data.column import Column
+from pukeko.data.combining import stacked
 from pukeko.data.labels import unused_name
+from pukeko.data.pieces import write_pieces
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
 from pukeko.roles.classifier import Classifier
 from pukeko.workbench.model_files import as_model
-from pukeko.workbench.reading import Data, read_like
+from pukeko.workbench.reading import Data, pieces_like
 
 PREDICTION = "prediction"
 
@@ -23,13 +26,38 @@ def predict(
 
     `model` is a fitted model or the path of one. `id` names more columns to carry over.
     """
-    model = as_model(model)
     with threads(jobs):
-        table = read_like(data, model.schema_, model.provenance_["reading"], reading)
-        named = [table[name] for name in ([id] if isinstance(id, str) else id)]
-        ids = [c for c in table.columns if c.role is ColumnRole.ID or c in named]
-        with progress("Scoring"):
-            scored = _scored(model, table)
+        return stacked(list(scored_pieces(model, data, id=id, **reading)))
+
+
+def predict_into(model: Any, data: Data, output: PathLike, **options: Any) -> None:
+    """As `predict`, but to a file, so that neither the rows nor their scores need fit in memory."""
+    write_pieces(scored_pieces(model, data, **options), output)
+
+
+def scored_pieces(
+    model: Any, data: Data, *, id: str | Sequence[str] = (), **reading: Any
+) -> Iterator[Table]:
+    model, done = as_model(model), 0
+    pieces = pieces_like(data, model.schema_, model.provenance_["reading"], reading)
+    said: set[str] = set()
+    while True:
+        with collected_notes() as notes, progress("Scoring"):
+            table = next(pieces, None)
+            scores = None if table is None else _with_ids(model, table, id)
+        for text in notes:
+            if text not in said:
+                note(f"From row {done + 1:,}: {text}" if done else text)
+        if scores is None:
+            return
+        said, done = said | set(notes), done + len(scores)
+        yield scores
+
+
+def _with_ids(model: Any, table: Table, id: str | Sequence[str]) -> Table:
+    named = [table[name] for name in ([id] if isinstance(id, str) else id)]
+    ids = [c for c in table.columns if c.role is ColumnRole.ID or c in named]
+    scored = _scored(model, table)
     taken = {column.name for column in scored}
     carried = [c.changed(name=unused_name(c.name, taken), role=ColumnRole.ID) for c in ids]
     return Table.of([*carried, *scored], name="predictions")

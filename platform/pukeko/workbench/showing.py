@@ -14,7 +14,7 @@ from pukeko.toolkit.trees.view import TreeView
 from pukeko.workbench.model_files import as_model
 from pukeko.workbench.reading import Data, as_test_rows, read_like
 
-TREE_VIEWS = {"tree": Nodes, "rules": Rules, "gains": Gains, "risk": Risk}
+VIEWS = {"summary": Summary, "tree": Nodes, "rules": Rules, "gains": Gains, "risk": Risk}
 
 
 def show(
@@ -31,16 +31,21 @@ def show(
     takes `target_class`, `profits` and `percentiles`.
     """
     model = as_model(model)
-    view = view or ("summary" if data is None else "tree")
-    if view == "summary":
-        if data is not None:
-            raise SpecError("The summary is of training. For other rows, choose another view.")
-        return Summary(model, **given_options(options, Summary, "The summary"))
-    if view not in TREE_VIEWS:
-        advice = suggestion(view, ["summary", *TREE_VIEWS])
-        raise SpecError(f"There is no view called {view!r}. {advice}")
-    options, rows = given_options(options, TREE_VIEWS[view], f"The {view} view"), None
+    kind, options = view_named(view, data is not None, options)
+    if kind is Summary:
+        return Summary(model)
+    rows = None
     if data is not None:
         table = read_like(data, model.schema_, model.provenance_["reading"], reading or {})
         rows = as_test_rows(table, model.schema_)
-    return TREE_VIEWS[view](TreeView(model, rows), **options)
+    return kind(TreeView(model, rows), **options)
+
+
+def view_named(view: str | None, has_data: bool, options: Mapping[str, Any]) -> tuple[Any, Any]:
+    """Find a view, and check the options that it is given."""
+    view = view or ("tree" if has_data else "summary")
+    if view not in VIEWS:
+        raise SpecError(f"There is no view called {view!r}. {suggestion(view, VIEWS)}")
+    if view == "summary" and has_data:
+        raise SpecError("The summary is of training. For other rows, choose another view.")
+    return VIEWS[view], given_options(options, VIEWS[view], f"The {view} view")

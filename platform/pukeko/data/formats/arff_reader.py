@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -34,18 +35,28 @@ class _BadValue(Exception):
 
 
 def read(source: Source, reading: Reading) -> Sheet:
-    text, encoding = as_utf8(source, reading)
-    marker = syntax.DATA_LINE.search(text)
-    if not marker:
-        raise DataError(f"{source.name} is not an ARFF file: it has no @data line.")
-    attributes = syntax.read_header(text[: marker.start()].decode(), source.name)
-    cells, weights = _plain_rows(pa.py_buffer(text)[marker.end() :], attributes), None
-    if cells is None:
-        first_line = len(syntax.LINE_END.split(text[: marker.end()].decode()))
-        lines = syntax.LINE_END.split(text[marker.end() :].decode())
-        cells, weights = _any_rows(lines, first_line, attributes, source.name)
-    names = [attribute.name for attribute in attributes]
-    return Sheet(names, cells, weights=weights, reading=replace(reading, encoding=encoding))
+    return next(read_pieces(iter([source]), reading))
+
+
+def read_pieces(sources: Iterator[Source], reading: Reading) -> Iterator[Sheet]:
+    """Read the consecutive parts of one file. The first holds the header."""
+    attributes, n_lines = None, 0
+    for source in sources:
+        (text, encoding), start = as_utf8(source, reading), 0
+        if attributes is None:
+            if not (marker := syntax.DATA_LINE.search(text)):
+                raise DataError(f"{source.name} is not an ARFF file: it has no @data line.")
+            attributes = syntax.read_header(text[: marker.start()].decode(), source.name)
+            start = marker.end()
+        cells, weights = _plain_rows(pa.py_buffer(text)[start:], attributes), None
+        if cells is None:
+            first_line = n_lines + len(syntax.LINE_END.split(text[:start].decode()))
+            lines = syntax.LINE_END.split(text[start:].decode())
+            cells, weights = _any_rows(lines, first_line, attributes, source.name)
+        if start or len(cells[0]):
+            names = [attribute.name for attribute in attributes]
+            yield Sheet(names, cells, weights=weights, reading=replace(reading, encoding=encoding))
+        n_lines += text.count(b"\n")
 
 
 def _plain_rows(body: Any, attributes: list[Attribute]) -> list[Any] | None:

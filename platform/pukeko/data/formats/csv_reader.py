@@ -2,7 +2,9 @@
 
 import csv
 import functools
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -22,31 +24,49 @@ TOTAL = re.compile(r"(grand )?(totals?|totale|sum|suma|summe|gesamt|итого|�
 
 
 def read(source: Source, reading: Reading) -> Sheet:
-    text, encoding = as_utf8(source, reading)
-    try:
-        layout = find_layout(text, source, reading)
-        cells = _regular_cells(text, layout) or _irregular_cells(text, layout, source.name)
-    except csv.Error as error:
-        raise DataError(f"Cannot read {source.name}: {error}.") from None
+    return next(read_pieces(iter([source]), reading))
+
+
+def read_pieces(sources: Iterator[Source], reading: Reading) -> Iterator[Sheet]:
+    """Read the consecutive parts of one file. The first settles the layout and the columns."""
+    layout, kept, n_lines = None, None, 0
+    for source, following in itertools.pairwise(itertools.chain(sources, [None])):
+        assert source
+        text, encoding = as_utf8(source, reading)
+        try:
+            if layout is None:
+                layout = find_layout(text, source, reading)
+                _say_what_was_guessed(layout, reading)
+            else:
+                layout = replace(layout, first=replace(layout.first, line=1, next_line=1))
+            cells = _regular_cells(text, layout) or _irregular_cells(
+                text, layout, source.name, n_lines
+            )
+        except csv.Error as error:
+            raise DataError(f"Cannot read {source.name}: {error}.") from None
+        if layout.has_header:
+            cells = _without_repeated_header(cells, layout.first.cells)
+        is_first, kept = kept is None, kept or _named_columns(cells, layout)
+        cells = _without_empty_rows([cells[index] for index in kept] if cells else [])
+        cells = cells if following else _without_total(cells)
+        if is_first or (cells and len(cells[0])):
+            chosen = replace(
+                reading, encoding=encoding, separator=layout.separator, header=layout.has_header
+            )
+            yield Sheet(list(kept.values()), cells, typed=False, reading=chosen)
+        n_lines += text.count(b"\n") if following else 0
+
+
+def _named_columns(cells: list[Any], layout: Layout) -> dict[int, str]:
+    """The names of the columns that have a name or a value, by position."""
     names = [" ".join(name.split()) for name in layout.first.cells]
-    if layout.has_header:
-        cells = _without_repeated_header(cells, layout.first.cells)
-    else:
+    if not layout.has_header:
         names = [f"column_{number + 1}" for number in range(len(names))]
-    _say_what_was_guessed(layout, reading)
-    kept = [
-        index
+    return {
+        index: names[index]
         for index, column in enumerate(cells)
         if (layout.has_header and names[index]) or column.null_count < len(column)
-    ]
-    return Sheet(
-        [names[index] for index in kept],
-        _without_total(_without_empty_rows([cells[index] for index in kept])),
-        typed=False,
-        reading=replace(
-            reading, encoding=encoding, separator=layout.separator, header=layout.has_header
-        ),
-    )
+    }
 
 
 def parse_with_arrow(body: Any, types: list[Any], gaps: list[str], **parsing: Any) -> list[Any]:
@@ -88,7 +108,7 @@ def _regular_cells(text: bytes, layout: Layout) -> list[Any] | None:
         return None
 
 
-def _irregular_cells(text: bytes, layout: Layout, name: str) -> list[Any]:
+def _irregular_cells(text: bytes, layout: Layout, name: str, n_before: int) -> list[Any]:
     """Read row by row, allowing for trailing separators, and name the line that does not fit."""
     header = layout.first.cells
     width = len(header)
@@ -96,14 +116,14 @@ def _irregular_cells(text: bytes, layout: Layout, name: str) -> list[Any]:
     rows = []
     # The marker at the end shows whether the last quote was closed.
     for record in records(text + b"\n\0", layout.separator):
-        cells = record.cells
+        cells, line = record.cells, n_before + record.line
         if cells[-1].endswith("\0"):
             if cells != ["\0"]:
-                raise DataError(f"Line {record.line} of {name} opens a quote and never closes it.")
+                raise DataError(f"Line {line} of {name} opens a quote and never closes it.")
         elif record.line >= layout.data_line:
             if len(cells) < named or any(cell.strip() for cell in cells[width:]):
                 raise DataError(
-                    f"Line {record.line} of {name} has {counted(len(cells), 'field')}, but the "
+                    f"Line {line} of {name} has {counted(len(cells), 'field')}, but the "
                     f"{'header' if layout.has_header else 'first row'} has {width}."
                 )
             rows.append(cells[:width] + [""] * (width - len(cells)))

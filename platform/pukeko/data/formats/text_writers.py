@@ -24,7 +24,7 @@ DATE_PATTERNS = {
 }
 
 
-def write_csv(table: Table, file: BinaryIO, separator: str = ",") -> None:
+def write_csv(table: Table, file: BinaryIO, separator: str = ",", *, header: bool = True) -> None:
     def quote(words: Any) -> Any:
         # Quoting the other separators too keeps a reader from taking one of them for this file's.
         needy = pc.match_substring_regex(words, r'[",;|\t\r\n]')
@@ -32,8 +32,9 @@ def write_csv(table: Table, file: BinaryIO, separator: str = ",") -> None:
         return pc.if_else(needy, escaped, words)
 
     columns = written_columns(table)
-    header = quote(pa.array([column.name for column in columns], pa.string()))
-    file.write(f"{separator.join(header.to_pylist())}\n".encode())
+    if header:
+        names = quote(pa.array([column.name for column in columns], pa.string()))
+        file.write(f"{separator.join(names.to_pylist())}\n".encode())
     # A lone empty cell would be a blank line, which readers skip.
     gap = "" if len(columns) > 1 else MISSING
     _write_rows(file, [_spelt(cells_of(column), quote) for column in columns], separator, gap)
