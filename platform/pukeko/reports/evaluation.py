@@ -176,7 +176,7 @@ class Evaluation(Report):
                 cells.insert(1, amount(result.confusion.trace()))
         yield Grid(["", *names], list(zip(titles, *map(_aligned_at_spread, columns))))
         if self.results[0].spread:
-            yield Lines(["± is the standard deviation over folds."])
+            yield Paragraph("± is the standard deviation over folds.")
 
 
 def short_names(names: Mapping[str, str]) -> dict[str, str]:

@@ -94,7 +94,7 @@ class Experiment(Report):
         }
 
     def blocks(self) -> Iterator[Block]:
-        names, baseline = dict(self.models), next(iter(self.models))
+        names = dict(self.models)
         if max(map(len, names.values())) > LONGEST_NAME:
             names = short_names(names)
         yield Heading(self._definition.title)
@@ -123,7 +123,7 @@ class Experiment(Report):
             list(zip(names.values(), *columns, records, *means)),
         )
         yield Paragraph(
-            f"+ is better and - worse than {names[baseline]}. {METHOD.format(alpha=self.alpha)}"
+            f"+ is better and - worse than the baseline. {METHOD.format(alpha=self.alpha)}"
         )
         if ranks:
             finding = "the ranks differ" if ranks.p < self.alpha else "no clear difference"

@@ -91,6 +91,12 @@ class Classifier(ClassifierMixin, Learner):
         else:
             super()._learn(table.with_classes(self.seen_classes_))
 
+    def check_loaded(self) -> None:
+        if not np.isin(self.seen_classes_, range(len(self.schema_.classes))).all():
+            raise ValueError("the classes do not match the target")
+        if self.constant_ is None:
+            super().check_loaded()
+
     @property
     def seen_labels(self) -> list[str]:
         return [self.schema_.classes[index] for index in self.seen_classes_]

@@ -129,6 +129,9 @@ class Component(BaseEstimator):
         """Translate fitted state that was saved under an earlier `state_version`."""
         raise NotImplementedError
 
+    def check_loaded(self) -> None:
+        self._check_state()
+
     def _check_state(self) -> None:
         """Raise `ValueError` if state read from a file could lead a kernel out of bounds."""
 

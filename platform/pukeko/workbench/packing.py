@@ -164,8 +164,8 @@ class Unpacker:
         if component.fitted_state().keys() != state.keys():
             raise ValueError("fitted state has names that end in an underscore")
         component.check_parameters()
-        if state and state.get("constant_") is None:
-            component._check_state()
+        if state:
+            component.check_loaded()
         return component
 
 
