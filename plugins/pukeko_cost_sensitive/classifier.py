@@ -24,6 +24,10 @@ class CostSensitive(MetaClassifier):
     ] = "reweight"
     costs: CostsByClass = None
 
+    def check_table(self, table: Table) -> None:
+        super().check_table(table)
+        table.needed_costs(self.costs, self.spec_name())
+
     def _fit(self, table: Table) -> None:
         self.costs_, table = table.needed_costs(self.costs, self.spec_name())
         if self.method == "reweight":

@@ -36,6 +36,10 @@ class MetaCost(MetaClassifier):
     n: Members = 10
     costs: CostsByClass = None
 
+    def check_table(self, table: Table) -> None:
+        super().check_table(table)
+        table.needed_costs(self.costs, self.spec_name())
+
     def _fit(self, table: Table) -> None:
         self.costs_, table = table.needed_costs(self.costs, self.spec_name())
         bag = build("bagging").set_params(base=self.fresh("base"), n=self.n).learn(table)

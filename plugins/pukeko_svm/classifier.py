@@ -46,12 +46,15 @@ class SVM(Classifier):
     degree: Annotated[int, Param("Of the polynomial kernel.", min=1, max=10)] = 2
     scale: Scale = True
 
-    def _fit(self, table: Table) -> None:
+    def check_table(self, table: Table) -> None:
+        super().check_table(table)
         if self.kernel != "linear" and len(table) > MOST_ROWS:
             raise CapabilityError(
                 f"svm with a kernel takes up to {MOST_ROWS:,} rows, not {len(table):,}. Use "
                 'svm(kernel="linear"), balanced_subsets(base=svm) or gradient_boosting.'
             )
+
+    def _fit(self, table: Table) -> None:
         points = np.ascontiguousarray(table.matrix())
         gamma = self.gamma or 1 / (float(points.var(axis=0).sum()) or 1)
         kernel, n_classes = Kernel(self.kernel, gamma, self.degree), len(table.classes)

@@ -57,6 +57,11 @@ class Threshold(MetaClassifier):
         if len(given := [aim for aim in AIMS if getattr(self, aim) is not None]) > 1:
             raise SpecError(f"threshold takes one aim, not {listed(given)}.")
 
+    def check_table(self, table: Table) -> None:
+        super().check_table(table)
+        if not (self.cutoff or self.sensitivity or self.specificity):
+            table.needed_costs(self.costs, "threshold, without a cutoff or a rate,")
+
     def _fit(self, table: Table) -> None:
         named = table.positive if self.positive is None else self.positive
         sizes = table.class_weights() if table.true_shares is None else table.true_shares
@@ -73,7 +78,7 @@ class Threshold(MetaClassifier):
             )
             return
         if self.cutoff is None:
-            costs = table.needed_costs(self.costs, "threshold, without a cutoff or a rate,")[0]
+            costs = table.spend_costs(self.costs)[0]
             self.cost_matrix_ = matrix = costs.matrix(table.classes)
             if len(matrix) == 2:
                 losses = matrix[[0, 1], [1, 0]] - matrix.diagonal()

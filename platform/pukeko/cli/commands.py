@@ -1,6 +1,7 @@
 """The commands. `pukeko` imports each verb on first use, which keeps `--help` quick."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,25 @@ from pukeko.cli.flow_commands import run
 from pukeko.core.declarations import MODELS, PREPARERS
 from pukeko.core.display import printable
 from pukeko.core.files import check_writable
+
+
+@click.command()
+@click.argument("data", required=False)
+@options.data
+def explore(data: str | None, **given: Any) -> None:
+    """Explore data and compare models, in the terminal.
+
+    DATA is a table, or a workspace that the explorer saved.
+
+    \b
+    Example:
+      pukeko explore sample:credit
+    """
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise click.UsageError("The explorer needs a terminal.")
+    from pukeko.explorer.app import Explorer
+
+    Explorer(data, options.for_read(given)).run()
 
 
 @click.command("list")
@@ -268,4 +288,17 @@ def _check_output(output: str, *inputs: str) -> None:
             raise pukeko.DataError(f"Writing {output} would destroy the input. Name another file.")
 
 
-ALL = [profile, evaluate, train, predict, show, export, transform, select, run, list_, describe]
+ALL = [
+    explore,
+    profile,
+    evaluate,
+    train,
+    predict,
+    show,
+    export,
+    transform,
+    select,
+    run,
+    list_,
+    describe,
+]

@@ -86,6 +86,13 @@ class Parameter:
         return self.default is not REQUIRED
 
     @property
+    def choices(self) -> list[Any]:
+        """All the values that it takes, if they can be listed."""
+        listable = {bool: (True, False), types.NoneType: (None,)}
+        found = [listable.get(option) or _choices(option) for option in _options(self.type)]
+        return [value for values in found for value in values] if all(found) else []
+
+    @property
     def is_list(self) -> bool:
         return any(typing.get_origin(option) is list for option in _options(self.type))
 

@@ -58,13 +58,22 @@ def written(value: Any) -> str:
 
 
 def parse(text: str) -> Spec:
+    return _spec(_read(text), depth=0)
+
+
+def parse_value(text: str) -> Any:
+    """Read what may stand after a parameter's `=`."""
+    return _value(_read(text), depth=0)
+
+
+def _read(text: str) -> ast.expr:
     if not text.strip():
         raise SpecError(f"The spec is empty. Name a component, as in {EXAMPLE}.")
     if len(text) > MAX_LENGTH:
         raise SpecError(f"The spec is longer than the limit of {MAX_LENGTH:,} characters.")
     try:
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-            expression = _expression(text)
+            return _expression(text)
     except (RecursionError, MemoryError):
         raise _too_deep() from None
     except (SyntaxError, ValueError) as error:
@@ -72,7 +81,6 @@ def parse(text: str) -> Spec:
         raise SpecError(
             f"Cannot read the spec {_excerpt(text)}: {reason}. A spec looks like {EXAMPLE}."
         ) from None
-    return _spec(expression, depth=0)
 
 
 def _expression(text: str) -> ast.expr:

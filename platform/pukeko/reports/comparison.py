@@ -8,7 +8,7 @@ from pukeko.evaluation.comparisons import Comparison
 from pukeko.evaluation.metric import Metric
 from pukeko.reports.document import Block, Grid, Heading, Paragraph
 
-VERDICTS = {1: "better", 0: "no clear difference", -1: "worse"}
+VERDICTS = {1: "better", 0: "unclear", -1: "worse"}
 METHOD = "Corrected resampled t-test over the folds, with Holm's correction, at {alpha:g}."
 
 
@@ -30,9 +30,9 @@ def comparison_blocks(
         [
             *(names[c.model], metrics[c.metric].title),
             f"{c.difference:{'+.2%' if metrics[c.metric].unit == 'share' else '+,.4f'}}",
-            *(f"{c.t:.2f}", p_text(c.p_holm), VERDICTS[c.verdict]),
+            *(VERDICTS[c.verdict], p_text(c.p_holm), f"{c.t:.2f}"),
         ]
         for c in comparisons
     ]
-    yield Grid(["Model", "Metric", "Difference", "t", "p", ""], rows, "<<>>><")
+    yield Grid(["Model", "Metric", "Difference", "", "p", "t"], rows, "<<><>")
     yield Paragraph(METHOD.format(alpha=alpha))

@@ -35,6 +35,15 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Bars:
+    """A bar for each name, in parts by class. `weights` has shape (names, classes)."""
+
+    names: Sequence[str]
+    classes: Sequence[str]
+    weights: Any
+
+
+@dataclass(frozen=True)
 class Plot:
     title: str
     x_title: str
@@ -76,4 +85,4 @@ class Folded:
 
 
 # Plain text leaves out all but the first four.
-type Block = Heading | Paragraph | Lines | Grid | Plots | RankDiagram | Picture | Folded
+type Block = Heading | Paragraph | Lines | Grid | Bars | Plots | RankDiagram | Picture | Folded

@@ -138,9 +138,7 @@ class Evaluation(Report):
             yield self._setting()
             yield Heading("Summary")
             yield from self._summary(names)
-            yield from comparison_blocks(
-                self.comparisons, names, self.results[0].definitions, ALPHA
-            )
+            yield from self.test_blocks(names)
         if self.failed:
             yield Lines(self.failures)
         yield from plots
@@ -148,6 +146,9 @@ class Evaluation(Report):
             yield Heading(self.names.get(result.model, result.model))
             yield by_class_grid(result)
             yield confusion_grid(result.classes, result.confusion)
+
+    def test_blocks(self, names: Mapping[str, str]) -> Iterator[Block]:
+        return comparison_blocks(self.comparisons, names, self.results[0].definitions, ALPHA)
 
     def _setting(self) -> Grid:
         table, first = self.table, self.results[0]
@@ -184,6 +185,10 @@ def short_names(names: Mapping[str, str]) -> dict[str, str]:
     if max(map(len, names.values())) <= LONGEST_HEADER:
         return dict(names)
     return {spec: f"({number})" for number, spec in enumerate(names, start=1)}
+
+
+def metric_cells(result: Result) -> list[str]:
+    return _aligned_at_spread(list(_metric_cells(result)))
 
 
 def _metric_cells(result: Result) -> Iterator[str]:

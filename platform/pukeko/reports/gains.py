@@ -95,7 +95,7 @@ class Gains(TreeReport):
     def _own_data(self) -> dict[str, Any]:
         return {"class": self.target_class, "gains": self.rows()}
 
-    def _own_blocks(self) -> Iterator[Block]:
+    def own_blocks(self) -> Iterator[Block]:
         subject = "profit" if self.view.classes else f"the mean of {self.view.target.name}"
         yield Paragraph(f"Gains for {self.target_class or subject}.")
         rows = self.rows()

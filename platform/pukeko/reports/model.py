@@ -50,7 +50,7 @@ class TreeReport(Report):
     def _own_data(self) -> dict[str, Any]:
         return {}
 
-    def _own_blocks(self) -> Iterator[Block]:
+    def own_blocks(self) -> Iterator[Block]:
         raise NotImplementedError
 
     def _data(self) -> Any:
@@ -60,7 +60,7 @@ class TreeReport(Report):
         rows = self.view.rows
         shown = [["Shown on", f"{rows.name}: {counted(len(rows), 'row')}"]] if rows else []
         yield _heading(self.view.model, *shown)
-        yield from self._own_blocks()
+        yield from self.own_blocks()
 
 
 def _heading(model: Learner, *more: list[str]) -> Grid:

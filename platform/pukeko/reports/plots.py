@@ -1,7 +1,8 @@
 """The plots of some results on the same rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from pukeko.core.errors import counted
 from pukeko.evaluation.curves import Curves, class_of_interest, estimates_against_actual
 from pukeko.evaluation.results import Result
 from pukeko.reports.document import Plot
@@ -61,3 +62,15 @@ def plots_of(results: Mapping[str, Result]) -> list[Plot]:
             ),
         )
     ]
+
+
+def fitness_plot(history: Sequence[Mapping[str, float]]) -> Plot:
+    """Of a genetic search."""
+    epochs, lines = list(range(1, len(history) + 1)), {"best": "fitness", "mean": "mean_fitness"}
+    series = {name: (epochs, [epoch[key] for epoch in history]) for name, key in lines.items()}
+    return Plot(
+        "Fitness",
+        "Epoch",
+        f"Fitness. The best has {counted(history[-1]['size'], 'column')}.",
+        series,
+    )

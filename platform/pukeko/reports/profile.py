@@ -30,6 +30,9 @@ class Profile(Report):
     def columns(self) -> list[dict[str, Any]]:
         return parallel_map(lambda c: statistics(c, self.table.weights), self.table.columns)
 
+    def remarks(self) -> list[str]:
+        return list(self.notes)
+
     def _data(self) -> Any:
         return {
             "rows": len(self.table),
@@ -59,6 +62,15 @@ class Profile(Report):
                 for label, own in zip(table.classes, weights)
             ]
             yield Grid(["Class", "Rows", "Share"], rows)
+
+
+def column_blocks(column: Column, weights: Floats) -> Iterator[Block]:
+    own = statistics(column, weights)
+    counts = f"{own['missing']:,} missing, {own['distinct']:,} distinct"
+    parts = [own.get("title"), counts, None if "labels" in own else _gist(own)]
+    if "deviation" in own:
+        parts.append(f"deviation {own['deviation']:.6g}")
+    yield Paragraph(f"{column.name}: {', '.join(filter(None, parts))}.")
 
 
 def statistics(column: Column, weights: Floats) -> dict[str, Any]:

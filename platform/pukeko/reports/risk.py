@@ -57,7 +57,7 @@ class Risk(TreeReport):
         matrix = {"confusion": confusion_data(classes, self.confusion)} if classes else {}
         return {"risk": risk, "standard_error": error, **matrix}
 
-    def _own_blocks(self) -> Iterator[Block]:
+    def own_blocks(self) -> Iterator[Block]:
         view = self.view
         meaning = "mean cost" if view.costs else "share misclassified"
         meaning += ", under the priors" * (getattr(view.last, "priors", None) is not None)

@@ -10,10 +10,10 @@ WIDTH = 100
 
 
 def as_text(blocks: Iterable[Block]) -> str:
-    return "\n\n".join("\n".join(lines) for block in blocks if (lines := _lines(block)))
+    return "\n\n".join("\n".join(lines) for block in blocks if (lines := lines_of(block)))
 
 
-def _lines(block: Block) -> list[str]:
+def lines_of(block: Block, width: int = WIDTH) -> list[str]:
     match block:
         case Heading(text, is_major=True):
             return [f"### {printable(text)} ###"]
@@ -21,7 +21,7 @@ def _lines(block: Block) -> list[str]:
             return [f"=== {printable(text)} ==="]
         case Paragraph(text):
             return textwrap.wrap(
-                printable(text), WIDTH, break_long_words=False, break_on_hyphens=False
+                printable(text), width, break_long_words=False, break_on_hyphens=False
             )
         case Lines(lines):
             return [printable(line) for line in lines]

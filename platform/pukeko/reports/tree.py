@@ -23,7 +23,7 @@ class Nodes(TreeReport):
         super().__init__(view)
         self.depth = depth
 
-    def _own_blocks(self) -> Iterator[Block]:
+    def own_blocks(self) -> Iterator[Block]:
         view = self.view
         counted = list(view.classes) if len(view.classes) <= MOST_CLASS_COLUMNS else ["Of those"]
         titles = counted or ["Mean", "Deviation"]
@@ -65,7 +65,7 @@ class Rules(TreeReport):
     def _own_data(self) -> dict[str, Any]:
         return {"rules": [_rule_data(rule) for rule in rules_of(self.view)]}
 
-    def _own_blocks(self) -> Iterator[Block]:
+    def own_blocks(self) -> Iterator[Block]:
         yield Lines(rules_text(self.view, rules_of(self.view)))
 
 

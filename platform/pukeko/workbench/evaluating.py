@@ -87,6 +87,12 @@ def evaluator_for(table: Table, by: str | Component | None) -> Any:
     return build(usual if by is None else by, [Role.EVALUATOR])
 
 
+def holdout_for(table: Table, share: float) -> Any:
+    """The evaluator that sets one share aside: the latest rows, if the table has a time."""
+    name = "time_split" if table.column_for(ColumnRole.TIME) else "holdout"
+    return evaluator_for(table, f"{name}(test={share})")
+
+
 def _test_rows(test: Data, training: Table, reading: Mapping[str, Any]) -> Table:
     schema = training.schema
     rows = as_test_rows(read_like(test, schema, training.reading, reading), schema)

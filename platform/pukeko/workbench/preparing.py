@@ -88,7 +88,9 @@ def select(
                 advance(1)
                 return chain
 
-            whole, *others = parallel_map(fitted, range(len(folds) + 1))
+            # By itself and first, so that whoever watches the progress sees this search.
+            whole = fitted(0)
+            others = parallel_map(fitted, range(1, len(folds) + 1))
     by_fold = [last_step(other).chosen_ for other in others]
     return Selection(table, str(selector), str(evaluator), whole, by_fold, [*table.notes, *notes])
 

@@ -71,6 +71,10 @@ class TreeEditor:
         return model
 
     @property
+    def edits(self) -> list[Any]:
+        return list(self._edits)
+
+    @property
     def spec(self) -> str:
         return str(copy.copy(self._root).set_params(edits=self._edits))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pukeko.core.display import figure, p_value
 from pukeko.core.errors import CapabilityError
-from pukeko.data.arrays import Floats, ratio
+from pukeko.data.arrays import Floats, Ints, ratio
 from pukeko.data.costs import Costs
 from pukeko.data.schema import Field
 from pukeko.data.table import Table
@@ -87,6 +87,16 @@ class TreeView:
     @property
     def costs(self) -> Costs:
         return getattr(self.last, "costs_", None) or self.provenance.get("costs", Costs())
+
+    def rows_at(self, node: int) -> Ints:
+        """The numbers of the rows that reach a node whole."""
+        assert self.rows is not None
+        parts = in_blocks(
+            self.rows, self.tree.columns_tested, lambda _, m: self.tree.resting_nodes(m)
+        )
+        return np.flatnonzero(
+            self.tree.ancestors_among(np.array([node]))[np.concatenate(parts)] >= 0
+        )
 
     def prediction_text(self, node: int) -> str:
         return self.predictions[node] if self.classes else figure(self.predictions[node])

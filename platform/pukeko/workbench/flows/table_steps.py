@@ -14,7 +14,7 @@ from pukeko.data.labels import position
 from pukeko.data.origins import Origins
 from pukeko.data.table import DEFAULT_SEED, Table
 from pukeko.toolkit.expressions import computed, names_in, parsed
-from pukeko.workbench.evaluating import evaluator_for
+from pukeko.workbench.evaluating import holdout_for
 from pukeko.workbench.flows.sketch import Sketch
 from pukeko.workbench.flows.step import INPUT, Context, Output, Step, TableStep, as_list
 from pukeko.workbench.preparing import transform
@@ -132,8 +132,7 @@ class Split(Step):
 
     def run(self, flow: Context) -> dict[str, Table]:
         table = as_tested(flow[self.data], self.leak).labelled()
-        name = evaluator_for(table, None).spec_name().replace("cv", "holdout")
-        [fold] = evaluator_for(table, f"{name}(test={self.test})").divide(table)
+        [fold] = holdout_for(table, self.test).divide(table)
         parts = {"train": fold.training_rows(table), "test": fold.test_rows(table)}
         flow.said.append(
             ", ".join(f"{counted(len(rows), 'row')} to {part}" for part, rows in parts.items())

@@ -1,0 +1,1 @@
+"""The terminal explorer. It shows what the workbench gives, and holds no logic of its own."""

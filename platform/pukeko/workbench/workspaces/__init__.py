@@ -1,0 +1,1 @@
+"""All that the explorer does, without any screen."""
