@@ -48,17 +48,22 @@ def file_of(tmp_path):
     return write
 
 
+@pytest.fixture(autouse=True)
+def only_the_installed_plugins():
+    """Forget any plugin that the test loaded."""
+    before = list(pukeko.registry().plugins)
+    yield
+    for plugin in pukeko.registry().plugins[len(before) :]:
+        pukeko.registry().remove(plugin.name, plugin.package)
+
+
 @pytest.fixture
 def declare():
     """Register classes as a plugin would, for one test."""
-    added = []
 
     def add(name, cls, handles=pukeko.Handles.ANY_TABLE):
         declarations = [pukeko.Declaration(name, cls, "For a test.", handles)]
         hook = staticmethod(pukeko.hookimpl(lambda: declarations))
         pukeko.registry().add(type("Plugin", (), {f"pukeko_{cls.role}s": hook}), name)
-        added.append(name)
 
-    yield add
-    for name in added:
-        pukeko.registry().remove(name)
+    return add

@@ -5,6 +5,7 @@ from .core.declarations import (
     Declaration as Declaration,
     Handles as Handles,
     Role as Role,
+    adapt as adapt,
     lazy_classes as lazy_classes,
 )
 from .core.display import (
@@ -36,6 +37,7 @@ from .core.monitor import (
     progress as progress,
 )
 from .core.parameters import Param as Param, with_parameters as with_parameters
+from .core.plugin_files import load_plugin as load_plugin
 from .core.registry import registry as registry
 from .core.storable import storable as storable
 from .core.threads import (
@@ -116,7 +118,7 @@ from .roles.splits import (
     units_of as units_of,
     unseen_rows as unseen_rows,
 )
-from .workbench.catalogue import components as components, describe as describe
+from .workbench.catalogue import components as components, describe as describe, plugins as plugins
 from .workbench.evaluating import evaluate as evaluate
 from .workbench.experimenting import experiment as experiment
 from .workbench.exporting import export as export
@@ -134,6 +136,7 @@ from .workbench.preparing import select as select, transform as transform
 from .workbench.profiling import profile as profile
 from .workbench.reading import read as read
 from .workbench.reporting import report as report
+from .workbench.scaffolding import new_plugin as new_plugin
 from .workbench.scoring import predict as predict, predict_into as predict_into
 from .workbench.showing import show as show
 from .workbench.training import train as train

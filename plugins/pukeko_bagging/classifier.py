@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pukeko import (
     DRAWS_ROWS,
@@ -19,6 +19,8 @@ class Bagging(Ensemble):
 
     Breiman, L. (1996). Bagging predictors. Machine Learning 24, 123-140.
     """
+
+    example: ClassVar = {"n": 3}
 
     excused_checks = DRAWS_ROWS
 

@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -27,6 +27,8 @@ class BalancedSubsets(Ensemble):
 
     The CV passport, `passport_`, scores each training row by the members that did not see it.
     """
+
+    example: ClassVar = {"n": 3, "base": "naive_bayes"}
 
     excused_checks = DRAWS_ROWS
 

@@ -20,12 +20,16 @@ class _ByName(Selector):
 class Keep(_ByName):
     """Keep only these inputs. The target, and columns with other roles, stay too."""
 
+    example: ClassVar = {"columns": ["x0"]}
+
     def _choose(self, table: Table) -> Collection[str]:
         return self._named(table)
 
 
 class Drop(_ByName):
     """Keep all the inputs but these."""
+
+    example: ClassVar = {"columns": "x0"}
 
     def _choose(self, table: Table) -> Collection[str]:
         return {column.name for column in table.inputs} - self._named(table)

@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pukeko import (
     Base,
@@ -16,6 +16,8 @@ from pukeko import (
 @with_parameters
 class CostSensitive(MetaClassifier):
     """Make any model heed costs. Its probabilities stay those of the true class shares."""
+
+    example: ClassVar = {"costs": {}}
 
     base: Base = "c45"
     method: Annotated[

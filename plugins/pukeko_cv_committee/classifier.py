@@ -1,9 +1,13 @@
+from typing import ClassVar
+
 from pukeko import DRAWS_ROWS, Base, Ensemble, InnerFolds, Table, inner_folds, with_parameters
 
 
 @with_parameters
 class CVCommittee(Ensemble):
     """Average the scores of members that each learn from all the folds but one."""
+
+    example: ClassVar = {"folds": 3}
 
     excused_checks = DRAWS_ROWS
 

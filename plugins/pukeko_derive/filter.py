@@ -1,5 +1,5 @@
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pukeko import (
     Column,
@@ -22,6 +22,8 @@ class Derive(Filter):
     `a if test else b`, and abs, sqrt, exp, log, log10, log1p, floor, ceil, min, max and missing.
     A name with spaces or signs goes in backticks. True is 1, and a division by 0 is missing.
     """
+
+    example: ClassVar = {"expression": "2 * x0"}
 
     name: Annotated[str, Param("Of the new column. An input of that name is replaced.")] = "derived"
     expression: Annotated[str, Param("What it holds.")]

@@ -41,6 +41,8 @@ class GASelect(GeneticSearch, Selector):
     Iskusstvennyi Intellekt 3, 714-719.
     """
 
+    example: ClassVar = {"population": 6, "patience": 2, "folds": 2}
+
     excused_checks = DRAWS_ROWS
     score_title: ClassVar[str] = "AUC lost without it"
 

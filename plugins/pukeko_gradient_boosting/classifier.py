@@ -1,6 +1,6 @@
 import functools
 from collections.abc import Collection
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -38,6 +38,8 @@ class GradientBoosting(Classifier):
 
     Friedman, J. (2001). Greedy function approximation. Annals of Statistics 29, 1189-1232.
     """
+
+    example: ClassVar = {"n": 30, "learning_rate": 0.3}
 
     n: Annotated[
         int, Param("Rounds, of a tree for each class or one for two.", min=1, max=100_000)

@@ -52,14 +52,16 @@ class SMOTE(Balancer):
 
     def _mixtures(self, table: Table, space: Space, index: int, size: int) -> tuple[Ints, Floats]:
         rows = np.flatnonzero(table.y == index)
-        if len(rows) == 1:
-            return np.tile(rows, (size - 1, 2)), np.zeros(size - 1)
+        if len(rows) == 1 or not table.inputs:
+            copied = np.resize(rows, size - len(rows))
+            return np.column_stack([copied, copied]), np.zeros(len(copied))
         neighbours = Neighbours(space, min(self.k + 1, len(rows)))
         shared = {"sampling_strategy": {index: size}, "random_state": table.seed % 2**32}
         if variant := self._variant(table, neighbours, index):
             sampler, points = variant
             try:
-                made = mixtures_by(sampler.set_params(**shared), table, points)
+                with np.errstate(invalid="ignore"):
+                    made = mixtures_by(sampler.set_params(**shared), table, points)
             except (RuntimeError, ValueError):
                 # This is how they say that no row is of the kind that they start from.
                 made = rows[:0], rows[:0]

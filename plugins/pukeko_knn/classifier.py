@@ -13,9 +13,7 @@ class KNN(Classifier):
     The model holds its training rows, and so does its file.
     """
 
-    excused_checks: ClassVar = {
-        "check_sample_weight_equivalence_on_dense_data": "A row of weight 2 is one neighbour."
-    }
+    excused_checks: ClassVar = {"weights": "A row of weight 2 is one neighbour."}
 
     k: Annotated[int, Param("How many neighbours.", min=1)] = 10
     votes: Annotated[

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 import numpy as np
 
 from pukeko import (
@@ -29,6 +31,8 @@ class MetaCost(MetaClassifier):
     Domingos, P. (1999). MetaCost: a general method for making classifiers cost-sensitive. KDD,
     155-164.
     """
+
+    example: ClassVar = {"costs": {}, "n": 3}
 
     excused_checks = DRAWS_ROWS
 

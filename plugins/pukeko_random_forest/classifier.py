@@ -1,5 +1,5 @@
 from collections.abc import Collection
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -35,6 +35,8 @@ class RandomForest(RandomTrees, Classifier):
 
     Breiman, L. (2001). Random forests. Machine Learning 45, 5-32.
     """
+
+    example: ClassVar = {"n": 10}
 
     excused_checks = DRAWS_ROWS
 

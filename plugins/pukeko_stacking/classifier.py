@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -52,6 +52,8 @@ class Stacking(_Stack):
     Wolpert, D. (1992). Stacked generalization. Neural Networks 5, 241-259.
     """
 
+    example: ClassVar = {"folds": 2}
+
     meta: Annotated[Any, Param("What learns from the probabilities.", roles=CLASSIFIERS)] = (
         "logistic(ridge=0.5)"
     )
@@ -82,6 +84,8 @@ class StackingC(_Stack):
     Seewald, A. (2002). How to make stacking better and faster while also taking care of an unknown
     weakness. ICML, 554-561.
     """
+
+    example: ClassVar = {"folds": 2}
 
     def _fit(self, table: Table) -> None:
         held = self._held_out(table)

@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -35,6 +35,8 @@ class Threshold(MetaClassifier):
     Give the cut-off, or a sensitivity or specificity to reach on held-out rows. With none of
     those, it is the cut-off of least expected cost.
     """
+
+    example: ClassVar = {"cutoff": 0.5}
 
     excused_checks = DRAWS_ROWS | {
         "check_classifiers_train": "Its point is to decide otherwise than by the top probability."

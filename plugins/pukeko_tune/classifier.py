@@ -1,6 +1,6 @@
 import itertools
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -36,6 +36,8 @@ class Tune(MetaClassifier):
     A key is a parameter of the base, or a path to one: `base__confidence` within a
     meta-classifier, `c45__confidence` within a pipeline.
     """
+
+    example: ClassVar = {"grid": {"min_leaf": [2, 10]}, "folds": 2}
 
     excused_checks = DRAWS_ROWS
 

@@ -1,4 +1,4 @@
-"""Pictures of the main screens. After a change that is meant, run pytest with --snapshot-update."""
+"""Pictures of the main screens. After a meant change, run pytest -n 0 --snapshot-update."""
 
 import subprocess
 import sys

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pukeko
-from pukeko.workbench import model_files
+from pukeko.workbench import archives
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_a_cut_file_is_refused(saved):
 
 
 def test_a_file_past_the_limit_is_refused(saved, monkeypatch):
-    monkeypatch.setattr(model_files, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(pukeko.ModelFileError, match="more than the limit"):
         pukeko.load(saved)
 

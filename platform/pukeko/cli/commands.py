@@ -10,6 +10,7 @@ import click
 import pukeko
 from pukeko.cli import console, options
 from pukeko.cli.flow_commands import run
+from pukeko.cli.plugin_commands import plugin
 from pukeko.core.declarations import MODELS, PREPARERS
 from pukeko.core.display import printable
 from pukeko.core.files import check_writable
@@ -301,4 +302,5 @@ ALL = [
     run,
     list_,
     describe,
+    plugin,
 ]

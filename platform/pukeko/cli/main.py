@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 
 import click
 
-from pukeko.cli import commands, console
+from pukeko.cli import commands, console, options
+from pukeko.cli.plugin_commands import plugin
 from pukeko.core.display import printable
 from pukeko.core.errors import PukekoError, suggestion
 from pukeko.core.files import discard_drafts
@@ -23,6 +24,17 @@ class Refusal(click.ClickException):
 
 
 class Pukeko(click.Group):
+    def __init__(self, *arguments: Any, **more: Any) -> None:
+        super().__init__(*arguments, **more)
+        for command in (self, *self.commands.values(), *plugin.commands.values()):
+            command.params.append(options.plugin)
+
+    def make_context(self, *arguments: Any, **more: Any) -> click.Context:
+        try:
+            return super().make_context(*arguments, **more)
+        except PukekoError as error:
+            raise Refusal(printable(str(error))) from None
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with console.listening():

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from pukeko.core.monitor import note
+from pukeko.core.plugin_files import load_plugin
 from pukeko.core.threads import threads
 
 type Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -96,6 +97,15 @@ jobs = click.option(
     callback=_hold_to_jobs,
     expose_value=False,
     help="Threads to use.  [default: all cores]",
+)
+plugin = click.Option(
+    ["--plugin"],
+    metavar="FILE.py",
+    multiple=True,
+    is_eager=True,
+    expose_value=False,
+    callback=lambda _, __, paths: list(map(load_plugin, paths)),
+    help="Run this file, and use the components in it.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 trust = click.option("--trust", is_flag=True, help="Open a model that holds a pickle.")

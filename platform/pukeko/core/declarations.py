@@ -1,8 +1,9 @@
 """What a plugin says of a component, before any of its code is imported."""
 
+import functools
 import importlib
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
 from typing import Any
 
@@ -69,6 +70,27 @@ class Declaration:
 
     def declares(self, cls: type) -> bool:
         return self.target is cls or self.target == f"{cls.__module__}:{cls.__qualname__}"
+
+
+@dataclass(frozen=True)
+class _Adapted(Declaration):
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+
+    def load(self) -> Any:
+        return self._component
+
+    @functools.cached_property
+    def _component(self) -> Any:
+        # By name, since the core imports no layer above it.
+        return importlib.import_module("pukeko.toolkit.foreign").component_for(self, super().load())
+
+    def declares(self, cls: type) -> bool:
+        return vars(cls).get("declaration") is self
+
+
+def adapt(name: str, estimator: Any, summary: str, **defaults: Any) -> Declaration:
+    """Declare a scikit-learn or imbalanced-learn class, as `"module:Class"`, with new defaults."""
+    return _Adapted(name, estimator, summary, Handles.NUMERIC | Handles.MULTICLASS, (), defaults)
 
 
 def lazy_classes(*declarations: Declaration) -> Callable[[str], Any]:

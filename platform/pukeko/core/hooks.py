@@ -5,6 +5,8 @@ import pluggy
 from pukeko.core.declarations import Declaration
 
 PROJECT = "pukeko"
+# A plugin may say which it was written for, as `pukeko_hooks_version = 1`.
+HOOKS_VERSION = 1
 hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)
 

@@ -195,9 +195,9 @@ class Table:
         return costs, self.changed(costs=Costs())
 
     def needed_costs(self, own: CostsLike | None, owner: str) -> tuple[Costs, "Table"]:
-        """As `spend_costs`, for a component that has no point without them."""
+        """As `spend_costs`, for a component that has no point without them. `{}` is even costs."""
         costs, table = self.spend_costs(own)
-        if not costs:
+        if not costs and own != {}:
             actual, predicted = self.positive or self.classes[-1], self.classes[0]
             predicted = self.classes[-1] if predicted == actual else predicted
             raise DataError(

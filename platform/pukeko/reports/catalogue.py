@@ -7,7 +7,7 @@ from typing import Any
 
 from pukeko.core.declarations import COMPONENTS, Handles, Role
 from pukeko.core.parameters import Parameter, parameters_of
-from pukeko.core.registry import Entry
+from pukeko.core.registry import Entry, Plugin
 from pukeko.core.spec import written
 from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph
 from pukeko.reports.report import Report
@@ -36,6 +36,38 @@ class Catalogue(Report):
             yield Grid([], [[entry.name, entry.declaration.summary] for entry in own], "<")
         if not self.entries:
             yield Paragraph("None is installed.")
+
+
+@dataclass(frozen=True, repr=False)
+class Plugins(Report):
+    plugins: Sequence[Plugin]
+    entries: Sequence[Entry]
+
+    def _data(self) -> Any:
+        return [
+            {
+                "name": own.name,
+                "package": own.package,
+                "version": own.version,
+                "components": [
+                    e.name for e in self.entries if (e.plugin, e.package) == (own.name, own.package)
+                ],
+                "error": own.failure or None,
+            }
+            for own in self.plugins
+        ]
+
+    def blocks(self) -> Iterator[Block]:
+        rows = [
+            [
+                own["name"],
+                own["package"],
+                own["version"],
+                f"Failed: {own['error']}" if own["error"] else ", ".join(own["components"]),
+            ]
+            for own in self._data()
+        ]
+        yield Grid(["Plugin", "Package", "Version", "Declares"], rows, "<")
 
 
 @dataclass(frozen=True, repr=False)

@@ -14,18 +14,17 @@ from pukeko.core.registry import Entry, registry
 from pukeko.core.spec import Call, Spec, written
 
 PATH_MARK = "__"
-DRAWS_ROWS = {
-    "check_sample_weight_equivalence_on_dense_data": "It draws or divides rows at random, and a "
-    "row of weight 2 is one row to a draw."
-}
+DRAWS_ROWS = {"weights": "It draws or divides rows at random, and a heavy row is one to a draw."}
 
 
 class Component(BaseEstimator):
     role: ClassVar[Role]
     # Raise this when the fitted state changes shape, and translate the old one in `_upgraded`.
     state_version: ClassVar[int] = 1
-    # The checks of scikit-learn's `check_estimator` that cannot hold for it, each with the reason.
+    # The checks that cannot hold for it, ours or scikit-learn's, each with the reason.
     excused_checks: ClassVar[Mapping[str, str]] = {}
+    # The parameters that it is checked with. The columns there are x0, x1 and so on.
+    example: ClassVar[Mapping[str, Any]] = {}
 
     @classmethod
     def entry(cls) -> Entry | None:

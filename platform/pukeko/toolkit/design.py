@@ -133,7 +133,7 @@ class Terms:
 
     def of_columns(self, chosen: Flags) -> Ints:
         """The intercept, and the terms of the inputs that are flagged."""
-        return np.flatnonzero(chosen[self.owners] | (self.owners < 0))
+        return np.flatnonzero(np.append(chosen, True)[self.owners])
 
     def columns(self, fields: Sequence[Field]) -> list[str]:
         return [fields[index].name for index in (*self.numeric, *self.nominal)]

@@ -9,6 +9,7 @@ import io
 import math
 import pickle
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,7 @@ class Packer:
         return {
             "name": component.spec_name(),
             "role": component.role,
-            "package": entry.package if entry else "",
+            "package": PurePath(entry.package).name if entry else "",
             "state_version": component.state_version,
             # All of them, so that a default may change without changing a saved model.
             "parameters": self._by_name(component.get_params(deep=False)),
@@ -174,7 +175,5 @@ def _class_of(packed: dict[str, Any]) -> Any:
         return PIPELINES[Role(packed["role"])]
     if entry := registry().get(packed["name"]):
         return entry.load()
-    raise ModelFileError(
-        f"it needs {packed['name']!r}, from the package {packed['package']!r}. Install or "
-        "upgrade that package."
-    )
+    source = registry().source_of(packed["package"])
+    raise ModelFileError(f"it needs {packed['name']!r}, from {source}")

@@ -22,7 +22,7 @@ from pukeko.workbench.flows.step import Step
 
 FORMAT_VERSION = 1
 MAX_BYTES, MAX_STEPS = 2**20, 1000
-SECTIONS = {"format": int, "title": str, "parameters": dict, "steps": dict}
+SECTIONS = {"format": int, "title": str, "requires": list, "parameters": dict, "steps": dict}
 STEP_NAME = re.compile(r"[^.]+")
 
 
@@ -53,6 +53,7 @@ def load_flow(path: PathLike, settings: Mapping[str, Any]) -> Flow:
     content = read_bytes(path)
     with located(path):
         text, document = _parsed(content)
+        registry().require(map(str, document.get("requires", ())))
         parameters = with_settings(document.get("parameters", {}), settings)
         title = str(filled(document.get("title", Path(path).stem), parameters))
     steps = {}
@@ -84,7 +85,12 @@ def _parsed(content: bytes) -> tuple[str, dict[str, Any]]:
         if key not in SECTIONS:
             raise SpecError(f"A flow has no key {key!r}. {suggestion(key, SECTIONS)}")
         if not isinstance(value, SECTIONS[key]):
-            example = {int: "format = 1", str: 'title = "Loans"', dict: f"[{key}]"}[SECTIONS[key]]
+            example = {
+                int: "format = 1",
+                str: 'title = "Loans"',
+                list: 'requires = ["a-package"]',
+                dict: f"[{key}]",
+            }[SECTIONS[key]]
             raise SpecError(f"Write {key!r} as in {example.replace('steps', 'steps.NAME')}.")
     if document.get("format", 1) > FORMAT_VERSION:
         raise SpecError(f"It has format {document['format']}, which needs a later pukeko.")

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pukeko.core.registry import registry
 from pukeko.data.fingerprint import fingerprint
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
@@ -46,8 +47,11 @@ def _of_table(table: Table) -> str:
 def _of_component(component: Component) -> str:
     entries = component.entries()
     # A plugin's author changes its code far more often than its version.
-    packages = {"pukeko", *(entry.load().__module__.partition(".")[0] for entry in entries)}
-    versions = [(entry.name, entry.package, entry.version) for entry in entries]
+    sources = {(entry.plugin, entry.package) for entry in entries}
+    modules = [own.module for own in registry().plugins if (own.name, own.package) in sources]
+    modules += [entry.load().__module__ for entry in entries]
+    packages = {"pukeko", *(module.partition(".")[0] for module in modules)}
+    versions = [(entry.name, entry.version) for entry in entries]
     return key_of(str(component), versions, _libraries(), *map(_of_code, sorted(packages)))
 
 
@@ -58,6 +62,6 @@ def _libraries() -> list[str]:
 
 @functools.cache
 def _of_code(package: str) -> str:
-    start = Path(getattr(sys.modules[package], "__file__", None) or "")
+    start = Path(getattr(sys.modules.get(package), "__file__", None) or "")
     files = sorted(start.parent.rglob("*.py")) if start.name == "__init__.py" else [start]
     return key_of(*(hashlib.sha256(f.read_bytes()).digest() for f in files if f.is_file()))

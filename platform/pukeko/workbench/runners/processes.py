@@ -16,6 +16,8 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from pukeko.core.monitor import check_cancelled
+from pukeko.core.plugin_files import load_plugin
+from pukeko.core.registry import registry
 from pukeko.data.table import Table
 from pukeko.evaluation.running import Answers, Job, Runner
 from pukeko.workbench.runners.remote import Reply, Request
@@ -26,8 +28,9 @@ SECONDS_TO_WATCH, SECONDS_LEFT, MOST_CELLS = 0.3, 5.0, 5_000_000
 
 class _Helper:
     def __init__(self) -> None:
+        files = [own.package for own in registry().plugins if own.is_file]
         # -P keeps the current folder off the path, so that nothing lying there is imported.
-        command = [sys.executable, "-P", "-m", __name__]
+        command = [sys.executable, "-P", "-m", __name__, *files]
         self.process: Any = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -117,6 +120,8 @@ def _serve() -> None:
     # A plugin's stray print must not end up among the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    for path in sys.argv[1:]:
+        load_plugin(path)
     tables: Any = ()
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:

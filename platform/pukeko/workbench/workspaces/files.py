@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pukeko.core.errors import DataError, ModelFileError
+from pukeko.core.errors import DataError, ModelFileError, SpecError
 from pukeko.core.files import PathLike
 from pukeko.core.monitor import collected_notes, note
+from pukeko.core.registry import registry
 from pukeko.data.fingerprint import fingerprint
 from pukeko.data.table import Table
 from pukeko.evaluation.outcome import Outcome
@@ -16,6 +17,7 @@ from pukeko.evaluation.results import Result
 from pukeko.reports.evaluation import Evaluation
 from pukeko.roles.building import build
 from pukeko.workbench.archives import opened_archive, write_archive
+from pukeko.workbench.catalogue import packages_behind
 from pukeko.workbench.training import suited_to
 from pukeko.workbench.workspaces.hand_tree import HandTree
 from pukeko.workbench.workspaces.tasks import Dataset
@@ -49,6 +51,12 @@ def save_workspace(workspace: Workspace, path: PathLike) -> None:
     ]
     trees = [[t.dataset.seen_from(folder), t.recipe, t.spec, t.test] for t in workspace.trees]
     about = {"dataset": workspace.dataset.seen_from(folder), "recipe": workspace.recipe}
+    specs = [
+        *workspace.recipe,
+        *(t.spec for t in workspace.trials),
+        *(t.task.specs[0] for t in workspace.trees),
+    ]
+    about["requires"] = packages_behind(specs)
     write_archive(path, "workspace", about | {"trials": trials, "trees": trees})
     workspace.mark_saved(Path(path))
 
@@ -67,6 +75,10 @@ def open_workspace(path: PathLike) -> Workspace:
         return dataset, tables[repr(dataset)]
 
     with opened_archive(path, "workspace") as stored:
+        try:
+            registry().require(stored["requires"])
+        except SpecError as error:
+            raise ModelFileError(str(error)) from None
         workspace = Workspace(*located(stored["dataset"]), stored["recipe"])
         workspace.trials = [_trial(own, *located(own["task"].dataset)) for own in stored["trials"]]
         workspace.trees = [HandTree(*located(dataset), *rest) for dataset, *rest in stored["trees"]]

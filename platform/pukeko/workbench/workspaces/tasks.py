@@ -10,9 +10,11 @@ from typing import Any
 import tomli_w
 
 from pukeko.core.files import PathLike, written_whole
+from pukeko.core.registry import registry
 from pukeko.core.storable import storable
 from pukeko.data.files import SAMPLE_PREFIX
 from pukeko.data.table import Table
+from pukeko.workbench.catalogue import packages_behind
 from pukeko.workbench.reading import read
 
 
@@ -75,7 +77,10 @@ class Task:
     def command(self) -> str:
         specs = [word for spec in self.specs for word in ("-m", spec)]
         by = ["--by", self.by] if self.by else []
-        return shlex.join(["pukeko", self.verb, *self.dataset.arguments(), *specs, *by])
+        files = [
+            word for own in registry().plugins if own.is_file for word in ("--plugin", own.package)
+        ]
+        return shlex.join(["pukeko", self.verb, *self.dataset.arguments(), *specs, *by, *files])
 
     def step(self, data: str) -> dict[str, Any]:
         keys: dict[str, Any] = {"do": self.verb, "data": data}
@@ -102,8 +107,12 @@ def save_flow(tasks: Sequence[Task], path: PathLike) -> None:
                 "data": "transform",
                 "output": f"{Path(path).stem}-prepared.csv",
             }
+    needed = packages_behind(spec for task in tasks for spec in (*task.specs, task.by) if spec)
     with written_whole(path) as file:
-        tomli_w.dump({"format": 1, "steps": _literal(steps)}, file)
+        tomli_w.dump(
+            {"format": 1, **({"requires": needed} if needed else {}), "steps": _literal(steps)},
+            file,
+        )
 
 
 def _literal(value: Any) -> Any:
