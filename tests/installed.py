@@ -30,8 +30,9 @@ def find_them_in_the_explorer():
     @exploring()
     async def _(user):
         await user.press("2", "a", *"my_f", "enter", "a", *"my_r", "enter")
-        await user.press("f4", *"my_m", "enter", "e", *"my_e", "enter")
-        await user.click("Button.-primary")
+        await user.press("f4", *"my_m", "enter", "e")
+        assert "my_evaluator" in user.screen
+        await user.press(*"my_evaluator", "enter")
         assert "share" in user.screen
         await user.press("f4", *"my_c", "enter", "enter")
         assert "sharpness" in user.screen
