@@ -40,6 +40,8 @@ class KNN(Classifier):
             raise ValueError("the stored rows do not match the columns")
         if points.n_numbers != sum(field.kind is not Kind.NOMINAL for field in self.schema_.inputs):
             raise ValueError("the stored rows do not match the columns' types")
+        if not np.isin(self.labels_, range(len(self.seen_classes_))).all():
+            raise ValueError("the stored rows do not match the classes")
 
     def _summary(self) -> list[str]:
         return [f"The nearest {self.k} of {counted(len(self.points_), 'stored row')} vote."]

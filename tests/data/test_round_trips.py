@@ -5,7 +5,7 @@ import pytest
 import pukeko
 
 LABELS = ["a,b", 'say "hi"', "O'Brien", "two\nlines", "%x", "{y}", "=1+1", "é;ü", "back\\slash"]
-ENDINGS = ["csv", "tsv", "arff", "parquet", "feather", "csv.gz", "arff.gz", "parquet.gz"]
+ENDINGS = ["csv", "tsv", "arff", "parquet", "feather", "xlsx", "csv.gz", "arff.gz", "parquet.gz"]
 
 
 def awkward_frame(seed):
@@ -28,8 +28,9 @@ def awkward_frame(seed):
 def test_what_is_written_reads_back(tmp_path, ending, seed):
     table, path = pukeko.read(awkward_frame(seed)), tmp_path / f"rows.{ending}"
     pukeko.write(table, path)
+    # A workbook holds 16 digits.
     pd.testing.assert_frame_equal(
-        pukeko.read(path).to_pandas(), table.to_pandas(), check_exact=True
+        pukeko.read(path).to_pandas(), table.to_pandas(), atol=0, rtol=1e-15 * (ending == "xlsx")
     )
 
 

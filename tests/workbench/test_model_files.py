@@ -43,6 +43,7 @@ def test_the_manifest_says_what_the_model_is_and_names_no_module(saved):
         (b'"encoder_": null', b'"fit": null', "damaged"),
         (b'"node_scores_"', b'"other_"', "damaged"),
         (b"{", b"[", "damaged"),
+        (b'"confidence": 0.1', b'"confidence": 0.2', "changed after it was saved"),
     ],
 )
 def test_a_changed_manifest_is_refused(saved, old, new, cause):

@@ -1,5 +1,6 @@
 """The commands. `pukeko` imports each verb on first use, which keeps `--help` quick."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -285,7 +286,7 @@ def _check_table_output(output: str | None, *inputs: str | None) -> None:
 def _check_output(output: str, *inputs: str) -> None:
     check_writable(output)
     for path in map(Path, inputs):
-        if path.is_file() and Path(output).exists() and path.samefile(output):
+        if os.path.isfile(path) and os.path.exists(output) and path.samefile(output):
             raise pukeko.DataError(f"Writing {output} would destroy the input. Name another file.")
 
 

@@ -45,6 +45,9 @@ READING: dict[str, dict[str, Any]] = {
     "--header/--no-header": {"default": None, "help": "Whether the first row holds the names."},
     "--decimal": {"metavar": ".|,", "help": "The decimal mark."},
     "--dates": {"metavar": "day-first|month-first", "help": "How 01/02/2025 is meant."},
+    "--sheet": {"metavar": "NAME", "help": "Of a workbook; a name or a number from 1."},
+    "--table": {"metavar": "NAME", "help": "Of an SQLite database."},
+    "--query": {"metavar": "SELECT", "help": "For an SQLite database."},
 }
 
 

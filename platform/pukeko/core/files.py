@@ -17,9 +17,9 @@ _drafts: set[Path] = set()
 def check_writable(path: PathLike) -> None:
     """Refuse a hopeless destination before the work that would fill it."""
     destination = Path(path)
-    if destination.is_dir():
+    if os.path.isdir(destination):
         raise DataError(f"Cannot write {destination}: it is a folder.")
-    if not destination.parent.is_dir():
+    if not os.path.isdir(destination.parent):
         raise DataError(f"Cannot write {destination}: there is no folder {destination.parent}.")
 
 

@@ -5,6 +5,8 @@ import gzip
 import importlib.resources
 import io
 import os
+import re
+import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,10 +20,22 @@ from pukeko.data.reading import Reading, Sheet, Source
 from pukeko.data.table import Table
 
 SAMPLE_PREFIX = "sample:"
+STDIN = "-"
 SAMPLES = ("credit", "iris")
 GZIP_MAGIC = b"\x1f\x8b"
 # Deflate can shrink data a thousandfold, so a small file could otherwise fill the memory.
-MAX_UNPACKED_BYTES = 8 * 2**30
+MAX_UNPACKED_BYTES, MAX_RATIO, ALWAYS_UNPACKED = 8 * 2**30, 200, 2**29
+HEAD_BYTES, SQLITE = 2**16, b"SQLite format 3\0"
+SIGNATURES = {
+    "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "parquet": rb"PAR1[\x00-\x1f]",
+    "feather": rb"ARROW1\0",
+    "spss": rb"\$FL[23]@",
+    "sqlite": SQLITE,
+    "arff": rb"(?i)(\xef\xbb\xbf)?(\s|%[^\n]*+)*+@relation\s",
+    "json": rb'(\xef\xbb\xbf)?[\s\[]*+\{\s*+"',
+}
+MARKUP = rb"(?i)(\xef\xbb\xbf)?\s*+<(!doctype|html|\?xml|table)\b"
 
 
 def read_sheet(
@@ -33,17 +47,46 @@ def read_sheet(
     name = os.fspath(path)
     if name.startswith(SAMPLE_PREFIX):
         content = _sample(name.removeprefix(SAMPLE_PREFIX))
+    elif _is_database(name):
+        return (
+            registry()
+            .find("sqlite", [Role.READER])
+            .load()(Source(name, b"", precedent or Reading(), expected), reading)
+        )
     else:
-        content = _unpacked(name, read_bytes(name))
+        content = _unpacked(name, sys.stdin.buffer.read() if name == STDIN else read_bytes(name))
     if not content or content.isspace():
-        raise DataError(f"{name} is empty.")
-    return reader_for(name).load()(Source(name, content, precedent or Reading(), expected), reading)
+        raise DataError(f"{name_of(name)} is empty.")
+    source = Source(name_of(name), content, precedent or Reading(), expected)
+    return reader_for(name, content[:HEAD_BYTES]).load()(source, reading)
 
 
-def reader_for(path: PathLike) -> Entry:
-    ending = ".arff" if os.fspath(path).startswith(SAMPLE_PREFIX) else _ending(path)
-    # Exports come with all sorts of endings, and nearly all of those are delimited text.
-    return registry().get(ending, [Role.READER]) or registry().find("csv", [Role.READER])
+def name_of(path: PathLike) -> str:
+    return "standard input" if path == STDIN else os.fspath(path)
+
+
+def reader_for(path: PathLike, head: bytes) -> Entry:
+    """Go by the ending, unless the first bytes say otherwise, as those of exports often do."""
+    named = registry().get(_ending(path), [Role.READER])
+    if named and named.name not in ("csv", "excel"):
+        return named
+    found = next((kind for kind, start in SIGNATURES.items() if re.match(start, head)), "csv")
+    if re.match(MARKUP, head):
+        raise DataError(
+            f"{name_of(path)} is HTML or XML. Save it from a spreadsheet as .xlsx or CSV."
+        )
+    return registry().find(found, [Role.READER])
+
+
+def _is_database(name: str) -> bool:
+    try:
+        # Opening a pipe to look would use up its first bytes.
+        if name != STDIN and os.path.isfile(name):
+            with Path(name).open("rb") as file:
+                return file.read(len(SQLITE)) == SQLITE
+    except OSError:
+        pass
+    return False
 
 
 def writer_for(path: PathLike) -> Entry:
@@ -60,7 +103,7 @@ def format_to_write(path: PathLike) -> Entry:
 
 
 def write(table: Table, path: PathLike) -> None:
-    """Write a table as CSV, TSV, ARFF, Parquet or Feather; gzipped if the name ends in .gz."""
+    """Write CSV, TSV, ARFF, Excel, Parquet or Feather; gzipped if the name ends in .gz."""
     write_format = writer_for(path).load()
     with opened_to_write(path) as file:
         write_format(table, file)
@@ -90,13 +133,15 @@ def _unpacked(name: str, content: bytes) -> bytes:
     if not content.startswith(GZIP_MAGIC):
         return content
     pieces, size = [], 0
+    limit = min(MAX_UNPACKED_BYTES, max(MAX_RATIO * len(content), ALWAYS_UNPACKED))
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(content)) as packed:
             while piece := packed.read(2**24):
                 pieces.append(piece)
-                if (size := size + len(piece)) > MAX_UNPACKED_BYTES:
-                    limit = MAX_UNPACKED_BYTES // 2**30
-                    raise DataError(f"{name} unpacks to more than the limit of {limit} GiB.")
+                if (size := size + len(piece)) > limit:
+                    raise DataError(
+                        f"{name} unpacks past the limit of {limit // 2**20:,} MiB for its size."
+                    )
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"{name} is a damaged gzip file: {error}.") from None
     return b"".join(pieces)

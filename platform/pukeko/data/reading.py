@@ -11,6 +11,8 @@ from pukeko.data.schema import Codebook
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 MAX_COLUMNS = 100_000
+# Sparse and compressed files are held densely, so a small one can stand for a vast table.
+MAX_CELLS = 500_000_000
 
 
 @storable("reading")
@@ -23,6 +25,10 @@ class Reading:
     header: bool | None = None
     decimal: str | None = None
     dates: str | None = None
+    # Which part of a workbook or a database.
+    sheet: str | None = None
+    table: str | None = None
+    query: str | None = None
 
     def __post_init__(self) -> None:
         for name, allowed in {"decimal": (".", ","), "dates": (DAY_FIRST, MONTH_FIRST)}.items():
@@ -30,6 +36,8 @@ class Reading:
                 raise DataError(f"The {name} option must be one of {listed(allowed)}.")
         if self.separator in ("tab", r"\t"):
             object.__setattr__(self, "separator", "\t")
+        if self.table is not None and self.query is not None:
+            raise DataError("Give a table or a query, not both.")
         mark = self.separator
         if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
             raise DataError(f"The separator must be one ASCII character or 'tab', not {mark!r}.")
@@ -42,11 +50,17 @@ class Reading:
         return cls(**options)
 
 
+def check_cells(name: str, n_cells: int) -> None:
+    if n_cells > MAX_CELLS:
+        raise DataError(f"{name} holds more than the limit of {MAX_CELLS:,} cells.")
+
+
 @dataclass(frozen=True)
 class Source:
     """A file to be read."""
 
     name: str
+    # Empty for a database, which may be far larger than the part that is wanted.
     content: bytes
     # When scoring: how the model's training file was read, and the columns that it had.
     precedent: Reading = field(default_factory=Reading)

@@ -253,7 +253,7 @@ class Explorer(App[None]):
             if not answers or not answers[0]:
                 return
             path = os.path.expanduser(answers[0])  # noqa: PTH111
-            if not os.path.exists(path):  # noqa: PTH110
+            if not os.path.exists(path):
                 start(path)
             elif Path(path).resolve() in (Path(source).resolve(), Path(sparing).resolve()):
                 self.complain(f"Writing {path} would destroy the data. Name another file.")

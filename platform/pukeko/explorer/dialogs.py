@@ -28,6 +28,8 @@ READING = {
     "separator": "such as ; or tab",
     "decimal": ". or ,",
     "dates": "day-first or month-first",
+    "sheet": "of a workbook",
+    "table": "of an SQLite database",
 }
 MOST_FILES = 500
 
@@ -200,7 +202,7 @@ def _files(typed: str) -> dict[str, str]:
         for e in entries
         if e.name.casefold().startswith(start.casefold()) and (start or e.name[0] != ".")
     ]
-    names = [os.path.join(folder, e.name) + os.sep * os.path.isdir(e) for e in shown[:MOST_FILES]]  # noqa: PTH112, PTH118
+    names = [os.path.join(folder, e.name) + os.sep * os.path.isdir(e) for e in shown[:MOST_FILES]]  # noqa: PTH118
     endings = [
         end for entry in registry().entries([Role.READER]) for end in entry.declaration.aliases
     ]

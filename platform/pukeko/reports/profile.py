@@ -17,6 +17,7 @@ from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 from pukeko.reports.document import Block, Grid, Heading, Paragraph
 from pukeko.reports.report import Report, count
+from pukeko.toolkit.hazards import hazards_in
 
 LABELS_SHOWN, LABELS_LISTED = 3, 100
 
@@ -31,7 +32,11 @@ class Profile(Report):
         return parallel_map(lambda c: statistics(c, self.table.weights), self.table.columns)
 
     def remarks(self) -> list[str]:
-        return list(self.notes)
+        return [*self.warnings, *self.notes]
+
+    @functools.cached_property
+    def warnings(self) -> list[str]:
+        return list(hazards_in(self.table))
 
     def _data(self) -> Any:
         return {
@@ -39,6 +44,7 @@ class Profile(Report):
             "target": self.table.target.name,
             "positive": self.table.positive,
             "columns": self.columns,
+            "warnings": self.warnings,
             "notes": self.notes,
         }
 
@@ -62,6 +68,9 @@ class Profile(Report):
                 for label, own in zip(table.classes, weights)
             ]
             yield Grid(["Class", "Rows", "Share"], rows)
+        if self.warnings:
+            yield Heading("Warnings")
+            yield from map(Paragraph, self.warnings)
 
 
 def column_blocks(column: Column, weights: Floats) -> Iterator[Block]:

@@ -1,10 +1,12 @@
 """Stored files: a zip of `manifest.json` and `.npy` arrays, which runs no code when opened."""
 
 import contextlib
+import hashlib
 import importlib.metadata
 import io
 import json
 import zipfile
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,6 +32,8 @@ def write_archive(path: PathLike, kind: str, value: Any, **about: Any) -> None:
         kind: packer.pack(value),
         "records": packer.records,
     }
+    sums = {name: zlib.crc32(content) for name, content in packer.members.items()}
+    manifest["digest"] = digest_of(manifest, kind, sums)
     with written_whole(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, content in {MANIFEST: json.dumps(manifest).encode(), **packer.members}.items():
             # A member without a date makes the same value give the same bytes.
@@ -48,11 +52,21 @@ def opened_archive(path: PathLike, kind: str, *, trust: bool = False) -> Iterato
             for other in manifest.keys() & MAKERS.keys() - {kind}:
                 raise ModelFileError(f"it is a {other}, not a {kind}.")
             yield Unpacker(manifest["records"], archive.read, trust).unpack(manifest[kind])
+            # Last, since any other fault says more.
+            sums = {own.filename: own.CRC for own in archive.infolist() if own.filename != MANIFEST}
+            if manifest["digest"] != digest_of(manifest, kind, sums):
+                raise ModelFileError("it was changed after it was saved.")
     except ModelFileError as error:
         raise ModelFileError(f"Cannot open {path}: {error}") from None
     except Exception as error:
         reason = reason_for(error)
         raise ModelFileError(f"{path} is damaged, or is not a pukeko {kind} ({reason}).") from None
+
+
+def digest_of(manifest: dict[str, Any], kind: str, sums: dict[str, int]) -> str:
+    """Shows an edit, which could leave a model that runs and is wrong. It is no signature."""
+    content = json.dumps([manifest[kind], manifest["records"], sorted(sums.items())])
+    return hashlib.sha256(content.encode()).hexdigest()
 
 
 def _manifest(archive: zipfile.ZipFile) -> Any:

@@ -14,7 +14,7 @@ from pukeko.data.assembly import Roles, scoring_table, training_table
 from pukeko.data.cells.arrow import sheet_of
 from pukeko.data.cells.columns import relabelled, retyped
 from pukeko.data.costs import CostsLike
-from pukeko.data.files import read_sheet
+from pukeko.data.files import name_of, read_sheet
 from pukeko.data.labels import positions, unused_name
 from pukeko.data.pieces import read_sheets
 from pukeko.data.reading import Reading, Sheet
@@ -45,7 +45,8 @@ def read(
     """Read a file, `sample:NAME` or a DataFrame. What was guessed is in the table's `notes`.
 
     `types` gives a column "numeric", "ordinal", "nominal" or "date", or its labels from lowest
-    to highest. `reading` takes `encoding`, `separator`, `header`, `decimal` and `dates`.
+    to highest. `reading` takes `encoding`, `separator`, `header`, `decimal`, `dates`, `sheet`,
+    `table` and `query`. "-" is standard input.
     A list of sources is put end to end. `join` adds the columns of others, which have one row for
     each value of the key `on`.
     """
@@ -81,11 +82,11 @@ def pieces_like(
     if isinstance(data, Table | pd.DataFrame):
         yield read_like(data, schema, precedent, reading)
         return
-    settled: dict[str, Any] = {}
-    for sheet in read_sheets(_name(data), Reading.of(reading), precedent, schema.names):
+    name, settled = _name(data), dict[str, Any]()
+    for sheet in read_sheets(data, Reading.of(reading), precedent, schema.names):
         # One file has one decimal mark and one order of day and month.
         sheet = replace(sheet, reading=replace(sheet.reading, **settled))
-        table = scoring_table(sheet, _name(data), schema, precedent)
+        table = scoring_table(sheet, name, schema, precedent)
         settled = {"decimal": table.reading.decimal, "dates": table.reading.dates}
         yield table
 
@@ -117,7 +118,7 @@ def _name(source: Data) -> str:
         return "the DataFrame"
     if not isinstance(source, str | os.PathLike):
         raise DataError(f"Expected a path or a DataFrame, not {type(source).__name__}.")
-    return str(os.fspath(source))
+    return name_of(source)
 
 
 def _sheets(sources: Sequence[Data], reading: Mapping[str, Any]) -> dict[str, Sheet]:

@@ -16,6 +16,9 @@ def pukeko_readers() -> list[Declaration]:
         _format("parquet", "columnar:read_parquet", "Apache Parquet.", ".parquet .pq"),
         _format("feather", "columnar:read_feather", "Feather, or Arrow IPC.", ".feather .arrow"),
         _format("spss", "spss:read", "SPSS data, with its labels.", ".sav .zsav"),
+        _format("excel", "workbooks:read", "A workbook's sheet.", ".xlsx .xlsm .xlsb .xls .ods"),
+        _format("json", "json_lines:read", "An object for each row.", ".jsonl .ndjson .json"),
+        _format("sqlite", "sqlite:read", "A table or a query.", ".sqlite .sqlite3 .db"),
     ]
 
 
@@ -25,6 +28,7 @@ def pukeko_writers() -> list[Declaration]:
         _format("csv", "text_writers:write_csv", "Comma-separated text.", ".csv .txt"),
         _format("tsv", "text_writers:write_tsv", "Tab-separated text.", ".tsv .tab"),
         _format("arff", "text_writers:write_arff", "Weka's format.", ".arff"),
+        _format("excel", "workbooks:write", "An Excel workbook.", ".xlsx"),
         _format("parquet", "columnar:write_parquet", "Apache Parquet.", ".parquet .pq"),
         _format("feather", "columnar:write_feather", "Feather, or Arrow IPC.", ".feather .arrow"),
     ]

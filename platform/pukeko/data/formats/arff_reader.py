@@ -20,10 +20,8 @@ from pukeko.data.formats import arff_syntax as syntax
 from pukeko.data.formats.arff_syntax import MISSING, Attribute
 from pukeko.data.formats.csv_reader import parse_with_arrow
 from pukeko.data.formats.decoding import as_utf8
-from pukeko.data.reading import Reading, Sheet, Source
+from pukeko.data.reading import Reading, Sheet, Source, check_cells
 
-# Sparse rows are held densely, so a small file can stand for a vast table.
-MAX_CELLS = 500_000_000
 # What a sparse row leaves out: zero, or the first label.
 OMITTED = ""
 
@@ -79,8 +77,7 @@ def _any_rows(
     lines: list[str], first_line: int, attributes: list[Attribute], name: str
 ) -> tuple[list[Any], Floats]:
     width = len(attributes)
-    if len(lines) * width > MAX_CELLS:
-        raise DataError(f"{name} holds more than the limit of {MAX_CELLS:,} cells.")
+    check_cells(name, len(lines) * width)
     # Each distinct word is numbered, so that the cells of sparse rows cost no Python objects.
     vocabulary = _Vocabulary({OMITTED: 0})
     grid = np.zeros((len(lines), width), np.int32)

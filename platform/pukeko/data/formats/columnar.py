@@ -13,7 +13,7 @@ from pukeko.core.errors import DataError
 from pukeko.core.threads import thread_count
 from pukeko.data.cells.arrow import cells_of
 from pukeko.data.formats.written_columns import written_columns
-from pukeko.data.reading import Reading, Sheet, Source
+from pukeko.data.reading import Reading, Sheet, Source, check_cells
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 
@@ -22,6 +22,7 @@ def read_parquet(source: Source, reading: Reading) -> Sheet:
     with _reading(source.name, "Parquet"):
         # `read_table` would import the whole dataset layer, for one file.
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(source.content))
+        check_cells(source.name, file.metadata.num_rows * file.metadata.num_columns)
         return _sheet(file.read(use_threads=thread_count() > 1))
 
 
@@ -75,6 +76,8 @@ def write_feather(table: Table, file: BinaryIO) -> None:
 def _reading(name: str, format_name: str) -> Iterator[None]:
     try:
         yield
+    except DataError:
+        raise
     except (pa.ArrowException, OSError, ValueError) as error:
         raise DataError(f"{name} is damaged, or is not {format_name}: {error}") from None
 

@@ -1,46 +1,17 @@
-"""Finding where the table is in a text file: its separator, titles and header."""
+"""Cutting a text file into rows, and finding its separator."""
 
 import csv
 import io
-import itertools
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from pukeko.core.errors import DataError
-from pukeko.data.labels import folded, positions
+from pukeko.core.monitor import note
+from pukeko.data.formats.layout import SAMPLE_ROWS, Layout, Record, layout_of, usual_width
 from pukeko.data.reading import Reading, Source
 
 SEPARATORS = "\t;|,"
-SAMPLE_ROWS = 100
+SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons"}
 LINE_END = re.compile(rb"\r\n|\r|\n")
-NUMBER_OR_DATE = re.compile(r"\W*\d[\d\s.,:/-]*(e[+-]?\d+)?\W*", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Record:
-    # Where it starts, counting from 1, and the first line after it.
-    line: int
-    next_line: int
-    cells: list[str]
-
-    @property
-    def n_filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
-
-
-@dataclass(frozen=True)
-class Layout:
-    separator: str
-    # The header, or the first row of a file that has none.
-    first: Record
-    has_header: bool
-    titles: list[Record]
-
-    @property
-    def data_line(self) -> int:
-        return self.first.next_line if self.has_header else self.first.line
 
 
 def records(text: bytes, separator: str) -> Iterator[Record]:
@@ -76,20 +47,9 @@ def find_layout(text: bytes, source: Source, reading: Reading) -> Layout:
     separator = max(samples, key=lambda candidate: _fitness(samples[candidate]))
     if not _fitness(samples[separator])[0] and "," in samples:
         separator = ","
-    sample = samples[separator]
-    if not sample:
-        raise DataError(f"{source.name} has no rows of data.")
-    start = _first_table_row(sample)
-    has_header = reading.header
-    if has_header is None:
-        has_header = _is_header(sample[start], sample[start + 1 :], source)
-    return Layout(separator, sample[start], has_header, sample[:start])
-
-
-def _usual_width(sample: list[Record]) -> tuple[int, int]:
-    """The commonest number of fields, and how many rows have it."""
-    widths = Counter(len(record.cells) for record in sample)
-    return max(widths.items(), key=lambda entry: (entry[1], entry[0]), default=(0, 0))
+    if separator != "," and not reading.separator:
+        note(f"Fields are separated by {SEPARATOR_NAMES.get(separator, repr(separator))}.")
+    return layout_of(samples[separator], separator, source, reading)
 
 
 def _fitness(sample: list[Record]) -> tuple[float, bool]:
@@ -98,46 +58,5 @@ def _fitness(sample: list[Record]) -> tuple[float, bool]:
     Commas also stand in numbers and names, so in a tie any other separator wins, unless it
     shows up in just one column of a comma-separated file.
     """
-    width, n_rows = _usual_width(sample)
+    width, n_rows = usual_width(sample)
     return (n_rows / len(sample) if width > 1 else 0), width > 2
-
-
-def _first_table_row(sample: list[Record]) -> int:
-    width, _ = _usual_width(sample)
-    fullest = max(record.n_filled for record in sample)
-    for index, (record, following) in enumerate(itertools.pairwise(sample)):
-        short = len(record.cells) < width
-        set_apart = following.line > record.next_line and 2 * record.n_filled <= fullest
-        sparse = record.n_filled == 1 and (short or fullest > 2 or following.n_filled > 1)
-        # pandas leaves the index of a one-column table unnamed, which is no title.
-        sparse = sparse and (bool(record.cells[0].strip()) or fullest > 2)
-        remark = short and record.cells[0].startswith("#")
-        if not (sparse or set_apart or remark or (record.n_filled == 2 and fullest > 4)):
-            return index
-    return len(sample) - 1
-
-
-def _is_header(first: Record, body: list[Record], source: Source) -> bool:
-    names = [cell.strip() for cell in first.cells]
-    if max(positions(names, source.expected)) >= 0:
-        return True
-    if not body:
-        return source.precedent.header is not False
-    if names[-2:] == [str(len(names) - 2), str(len(names) - 1)] and names[0] == "0":
-        return True
-    like_data = False
-    for index, name in enumerate(names):
-        below = [r.cells[index].strip() for r in body if index < len(r.cells) and r.cells != names]
-        below = [cell for cell in below if cell not in ("", "?")]
-        if not below or name in ("", "?", "NA"):
-            continue
-        if 2 * sum(bool(NUMBER_OR_DATE.fullmatch(cell)) for cell in below) > len(below):
-            if not NUMBER_OR_DATE.fullmatch(name):
-                return True
-            like_data = True
-        elif folded(name) in (labels := set(map(folded, below))):
-            like_data = True
-        elif len(labels) == 2 and len(below) >= 4:
-            # A third value above a yes-or-no column is its name, even beside years as names.
-            return True
-    return not like_data

@@ -1,9 +1,7 @@
 """Reading delimited text. Every cell is read as text; typing comes later."""
 
 import csv
-import functools
 import itertools
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,14 +11,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from pukeko.core.errors import DataError, counted
-from pukeko.core.monitor import note
 from pukeko.core.threads import thread_count
-from pukeko.data.formats.csv_layout import Layout, find_layout, offset_of_line, records
+from pukeko.data.formats.csv_layout import find_layout, offset_of_line, records
 from pukeko.data.formats.decoding import as_utf8
+from pukeko.data.formats.layout import Layout
+from pukeko.data.formats.tidying import named_columns, rows_with_data
 from pukeko.data.reading import Reading, Sheet, Source
-
-SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons"}
-TOTAL = re.compile(r"(grand )?(totals?|totale|sum|suma|summe|gesamt|итого|всего|合计):?", re.I)
 
 
 def read(source: Source, reading: Reading) -> Sheet:
@@ -36,7 +32,6 @@ def read_pieces(sources: Iterator[Source], reading: Reading) -> Iterator[Sheet]:
         try:
             if layout is None:
                 layout = find_layout(text, source, reading)
-                _say_what_was_guessed(layout, reading)
             else:
                 layout = replace(layout, first=replace(layout.first, line=1, next_line=1))
             cells = _regular_cells(text, layout) or _irregular_cells(
@@ -44,29 +39,16 @@ def read_pieces(sources: Iterator[Source], reading: Reading) -> Iterator[Sheet]:
             )
         except csv.Error as error:
             raise DataError(f"Cannot read {source.name}: {error}.") from None
-        if layout.has_header:
-            cells = _without_repeated_header(cells, layout.first.cells)
-        is_first, kept = kept is None, kept or _named_columns(cells, layout)
-        cells = _without_empty_rows([cells[index] for index in kept] if cells else [])
-        cells = cells if following else _without_total(cells)
+        is_first, kept = kept is None, kept or named_columns(cells, layout)
+        if cells:
+            has_data = rows_with_data(cells, layout, is_last=following is None)
+            cells = [cells[at] if has_data.all() else cells[at].filter(has_data) for at in kept]
         if is_first or (cells and len(cells[0])):
             chosen = replace(
                 reading, encoding=encoding, separator=layout.separator, header=layout.has_header
             )
             yield Sheet(list(kept.values()), cells, typed=False, reading=chosen)
         n_lines += text.count(b"\n") if following else 0
-
-
-def _named_columns(cells: list[Any], layout: Layout) -> dict[int, str]:
-    """The names of the columns that have a name or a value, by position."""
-    names = [" ".join(name.split()) for name in layout.first.cells]
-    if not layout.has_header:
-        names = [f"column_{number + 1}" for number in range(len(names))]
-    return {
-        index: names[index]
-        for index, column in enumerate(cells)
-        if (layout.has_header and names[index]) or column.null_count < len(column)
-    }
 
 
 def parse_with_arrow(body: Any, types: list[Any], gaps: list[str], **parsing: Any) -> list[Any]:
@@ -129,45 +111,3 @@ def _irregular_cells(text: bytes, layout: Layout, name: str, n_before: int) -> l
             rows.append(cells[:width] + [""] * (width - len(cells)))
     columns = [pa.array(column, pa.string()) for column in zip(*rows)]
     return [pc.if_else(pc.equal(column, ""), None, column) for column in columns]
-
-
-def _without_repeated_header(cells: list[Any], header: list[str]) -> list[Any]:
-    """Drop the headers left in the middle of files that were joined end to end."""
-    if len(cells) < 2 or not pc.any(pc.equal(cells[-1], header[-1])).as_py():
-        return cells
-    same = [pc.equal(column.fill_null(""), name) for column, name in zip(cells, header)]
-    repeats = functools.reduce(pc.and_, same)
-    if n_repeats := pc.sum(repeats).as_py():
-        note(f"Skipped {counted(n_repeats, 'row')} repeating the header.")
-    return [column.filter(pc.invert(repeats)) for column in cells]
-
-
-def _without_empty_rows(cells: list[Any]) -> list[Any]:
-    if not cells or not all(column.null_count for column in cells):
-        return cells
-    filled = functools.reduce(pc.or_, (column.is_valid() for column in cells))
-    return [column.filter(filled) for column in cells]
-
-
-def _without_total(cells: list[Any]) -> list[Any]:
-    """Drop a last row that sums up the others: it is called so, and has gaps where labels were."""
-    if not cells or len(cells[0]) < 2:
-        return cells
-    words = [word for column in cells if (word := column[-1].as_py())]
-    if len(words) == len(cells) or not TOTAL.fullmatch(words[0].strip()):
-        return cells
-    if any(pc.any(pc.equal(column[:-1], words[0])).as_py() for column in cells):
-        return cells
-    note(f"Skipped the last row, {words[0]!r}.")
-    return [column[:-1] for column in cells]
-
-
-def _say_what_was_guessed(layout: Layout, reading: Reading) -> None:
-    if layout.separator != "," and not reading.separator:
-        mark = SEPARATOR_NAMES.get(layout.separator, repr(layout.separator))
-        note(f"Fields are separated by {mark}.")
-    if layout.titles:
-        title = " ".join(layout.titles[0].cells).strip()
-        note(f"Skipped {counted(len(layout.titles), 'line')} above the table: {title[:60]!r}.")
-    if not layout.has_header and reading.header is None:
-        note("The first row looks like data, so the columns are called column_1 and so on.")

@@ -1,6 +1,7 @@
 """Checking a flow against its data, and running it."""
 
 import contextlib
+import os
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -76,7 +77,7 @@ def _check_files(flow: Flow, context: Context) -> None:
                             f"{file} is also {user}. Write to another file, or take what a step "
                             "gives by the step's name."
                         )
-                    if is_written and place.is_dir():
+                    if is_written and os.path.isdir(place):
                         raise DataError(f"Cannot write {found}: it is a folder.")
                     verb = "written" if is_written else "read"
                     uses[place] = f"{verb} by the step {name!r}", is_written

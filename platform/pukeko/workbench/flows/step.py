@@ -1,6 +1,7 @@
 """What a step of a flow is, and what it is given to work with."""
 
 import glob
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,11 +58,11 @@ class Context:
     def paths(self, pattern: str) -> list[str]:
         """The files to read that a name, or a pattern with * and ?, stands for."""
         path = self.path(pattern)
-        if path.startswith(SAMPLE_PREFIX) or Path(path).exists():
+        if path.startswith(SAMPLE_PREFIX) or os.path.exists(path):
             return [path]
         if found := sorted(glob.glob(pattern, root_dir=self.folder)):  # noqa: PTH207
             return [self.path(name) for name in found]
-        hint = " Paths are relative to the flow's file." * Path(pattern).exists()
+        hint = " Paths are relative to the flow's file." * os.path.exists(pattern)
         raise DataError(f"{absence_of(Path(path))}{hint}")
 
 

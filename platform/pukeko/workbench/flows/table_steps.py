@@ -32,6 +32,9 @@ class ReadsFiles(Step):
     header: Annotated[bool | None, Param("Whether the first row holds the names.")] = None
     decimal: Annotated[str | None, Param("The decimal mark.")] = None
     dates: Annotated[str | None, Param("day-first or month-first.")] = None
+    sheet: Annotated[str | int | None, Param("Of a workbook.")] = None
+    table: Annotated[str | None, Param("Of an SQLite database.")] = None
+    query: Annotated[str | None, Param("For an SQLite database.")] = None
 
     def reading(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ReadsFiles.__annotations__}
