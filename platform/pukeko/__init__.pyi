@@ -66,7 +66,7 @@ from .data.costs import (
 )
 from .data.files import write as write
 from .data.frames import moment_text as moment_text
-from .data.labels import position as position, unused_name as unused_name
+from .data.labels import number_in as number_in, position as position, unused_name as unused_name
 from .data.reading import Reading as Reading, Sheet as Sheet, Source as Source
 from .data.schema import ColumnRole as ColumnRole, Field as Field, Kind as Kind, Schema as Schema
 from .data.table import Table as Table
@@ -103,6 +103,7 @@ from .roles.meta_classifier import (
     Members as Members,
     MetaClassifier as MetaClassifier,
 )
+from .roles.pipeline import steps_of as steps_of
 from .roles.regressor import Regressor as Regressor
 from .roles.resampler import Resampler as Resampler
 from .roles.selector import Selector as Selector
@@ -119,6 +120,7 @@ from .roles.splits import (
     unseen_rows as unseen_rows,
 )
 from .workbench.catalogue import components as components, describe as describe, plugins as plugins
+from .workbench.drifting import drift as drift
 from .workbench.evaluating import evaluate as evaluate
 from .workbench.experimenting import experiment as experiment
 from .workbench.exporting import export as export
@@ -141,3 +143,4 @@ from .workbench.scoring import predict as predict, predict_into as predict_into
 from .workbench.showing import show as show
 from .workbench.training import train as train
 from .workbench.tree_editor import TreeEditor as TreeEditor
+from .workbench.verifying import verify as verify

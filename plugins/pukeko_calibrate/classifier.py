@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -16,6 +17,8 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.calibration import Isotonic, Sigmoid, calibrated, curves_for
+from pukeko.toolkit.formulas.terms import Values, call, shares_of
+from pukeko.toolkit.formulas.translation import Answer, Translator
 
 # A tree's probabilities of 0 and 1 must stay finite as log odds.
 LEAST = 1e-4
@@ -29,6 +32,8 @@ class Calibrate(MetaClassifier):
     """
 
     excused_checks = DRAWS_ROWS
+
+    is_wrapper = True
 
     base: Base = "c45"
     method: Annotated[
@@ -51,6 +56,18 @@ class Calibrate(MetaClassifier):
         if plain.is_parted or self.correction_ is not None:
             return Prediction(plain.scores, chances, is_parted=True)
         return Prediction(chances, chances)
+
+    def answer(self, columns: Values, translator: Translator) -> Answer:
+        plain = translator.classified(self.members_[0], columns)
+        spread = plain.probabilities[-len(self.curves_) :]
+        if self.method == "sigmoid":
+            held = [LEAST + (1 - 2 * LEAST) * chance for chance in spread]
+            spread = [call("ln", chance / (1.0 - chance)) for chance in held]
+        made = [curve.formula(own) for curve, own in zip(self.curves_, spread)]
+        chances = shares_of([p + 1e-100 for p in made]) if made[1:] else [1.0 - made[0], made[0]]
+        if plain.is_parted or self.correction_ is not None:
+            return replace(plain, probabilities=chances, is_parted=True)
+        return Answer(chances, chances)
 
     def _summary(self) -> list[str]:
         given, lines = np.array([0.01, 0.1, 0.5, 0.9, 0.99]), []

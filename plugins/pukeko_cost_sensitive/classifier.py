@@ -11,6 +11,8 @@ from pukeko import (
     regrets,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import Values
+from pukeko.toolkit.formulas.translation import Answer, Translator, at_least_cost
 
 
 @with_parameters
@@ -18,6 +20,8 @@ class CostSensitive(MetaClassifier):
     """Make any model heed costs. Its probabilities stay those of the true class shares."""
 
     example: ClassVar = {"costs": {}}
+
+    is_wrapper = True
 
     base: Base = "c45"
     method: Annotated[
@@ -44,6 +48,12 @@ class CostSensitive(MetaClassifier):
             return plain
         scores = least_cost_scores(plain.probabilities, self.costs_.matrix(self.schema_.classes))
         return Prediction(scores, plain.probabilities, is_parted=True)
+
+    def answer(self, columns: Values, translator: Translator) -> Answer:
+        plain = translator.classified(self.members_[0], columns)
+        if self.method == "reweight":
+            return plain
+        return at_least_cost(plain, self.costs_.matrix(self.schema_.classes))
 
     def _summary(self) -> list[str]:
         how = "weight the rows" if self.method == "reweight" else "make the decision"

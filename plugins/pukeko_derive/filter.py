@@ -12,6 +12,8 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.expressions import computed, names_in, parsed
+from pukeko.toolkit.formulas.expressions import formula_of
+from pukeko.toolkit.formulas.terms import Values
 
 
 @with_parameters
@@ -44,6 +46,9 @@ class Derive(Filter):
     def _apply(self, table: Table) -> Table:
         made = Column.numeric(self.name, computed(self.expression, table))
         return table.with_inputs(({c.name: c for c in table.inputs} | {self.name: made}).values())
+
+    def formulas(self, columns: Values) -> Values:
+        return {**columns, self.name: formula_of(self.expression, self.schema_.inputs, columns)}
 
     def _columns_behind(self, outputs: Collection[str]) -> Collection[str]:
         others = set(outputs) - {self.name}

@@ -2,8 +2,18 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from pukeko import CapabilityError, Column, ColumnFilter, Floats, Param, Table, with_parameters
+from pukeko import (
+    CapabilityError,
+    Column,
+    ColumnFilter,
+    Field,
+    Floats,
+    Param,
+    Table,
+    with_parameters,
+)
 from pukeko.toolkit.binning import bin_labels, bins_of, mdl_cuts, quantile_cuts
+from pukeko.toolkit.formulas.terms import Bins, Value
 from pukeko.toolkit.quantiles import Distribution
 
 
@@ -37,6 +47,9 @@ class Discretize(ColumnFilter):
     def _changed(self, column: Column, learned: Floats) -> list[Column]:
         labels = bin_labels(learned, column.kind)
         return [Column.nominal(column.name, bins_of(column, learned), labels, ordered=True)]
+
+    def column_formulas(self, field: Field, value: Value, learned: Floats) -> list[Value]:
+        return [Bins(value, learned.tolist(), range(len(learned) + 1))]
 
     def _in_words(self, learned: Floats) -> str:
         return ", ".join(f"{cut:.12g}" for cut in learned) or "one bin"

@@ -16,6 +16,7 @@ from pukeko import (
     softmax,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import Leaves, Value, Values
 from pukeko.toolkit.trees.binned import Binned
 from pukeko.toolkit.trees.forest import Forest
 from pukeko.toolkit.trees.runs import starts_of
@@ -96,6 +97,12 @@ class GradientBoosting(Classifier):
     def _scores(self, table: Table) -> Floats:
         logits = self.start_ + self.forest_.sums(table, len(self.start_))
         return softmax(logits if len(self.start_) > 1 else np.pad(logits, ((0, 0), (1, 0))))
+
+    def logit_formulas(self, columns: Values) -> list[list[Value]]:
+        fields, width = self.schema_.inputs, len(self.start_)
+        trees = [Leaves(tree, fields, columns, own[:, 0]) for tree, own in self.forest_.trees()]
+        logits = [[start, *trees[at::width]] for at, start in enumerate(self.start_.tolist())]
+        return logits if width > 1 else [[], *logits]
 
     def _columns_read(self) -> Collection[str]:
         return [self.schema_.inputs[column].name for column in self.forest_.columns_tested]

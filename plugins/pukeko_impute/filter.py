@@ -2,7 +2,18 @@ from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
-from pukeko import Column, ColumnFilter, Kind, Param, Table, figure, unused_name, with_parameters
+from pukeko import (
+    Column,
+    ColumnFilter,
+    Field,
+    Kind,
+    Param,
+    Table,
+    figure,
+    unused_name,
+    with_parameters,
+)
+from pukeko.toolkit.formulas.terms import Value, call, case, filled, mapped
 from pukeko.toolkit.quantiles import Distribution
 
 
@@ -55,6 +66,13 @@ class Impute(ColumnFilter):
         if learned["marker"] is None:
             return [filled]
         return [filled, Column.numeric(learned["marker"], is_gap, scaled=True)]
+
+    def column_formulas(self, field: Field, value: Value, learned: dict[str, Any]) -> list[Value]:
+        if not field.kind.has_labels:
+            return [filled(value, learned["fill"]), case([(call("missing", value), 1.0)], 0.0)]
+        every = Column.of(field, np.append(np.arange(len(field.labels)), -1))
+        made = [column.values.tolist() for column in self._changed(every, learned)]
+        return [mapped(value, by_code, by_code[-1]) for by_code in made]
 
     def _in_words(self, learned: dict[str, Any]) -> str:
         return learned["fill"] if isinstance(learned["fill"], str) else figure(learned["fill"])

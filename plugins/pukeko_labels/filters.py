@@ -8,6 +8,7 @@ from pukeko import (
     Column,
     ColumnFilter,
     Encoder,
+    Field,
     Kind,
     Param,
     Table,
@@ -16,6 +17,8 @@ from pukeko import (
     unused_name,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import Value, mapped
+from pukeko.toolkit.formulas.translation import encoded
 
 
 class OneHot(ColumnFilter):
@@ -34,6 +37,9 @@ class OneHot(ColumnFilter):
 
     def _changed(self, column: Column, learned: Encoder) -> list[Column]:
         return learned.encoded(column)
+
+    def column_formulas(self, field: Field, value: Value, learned: Encoder) -> list[Value]:
+        return list(encoded(learned, field, value).values())
 
     def _in_words(self, learned: Encoder) -> str:
         return counted(sum(map(len, learned.indicators.values())), "column")
@@ -62,6 +68,9 @@ class MergeRare(ColumnFilter):
 
     def _changed(self, column: Column, learned: dict[str, Any]) -> list[Column]:
         return [Column.nominal(column.name, learned["codes"][column.values], learned["labels"])]
+
+    def column_formulas(self, field: Field, value: Value, learned: dict[str, Any]) -> list[Value]:
+        return [mapped(value, [None if code < 0 else code for code in learned["codes"].tolist()])]
 
     def _in_words(self, learned: dict[str, Any]) -> str:
         return listed(learned["labels"])

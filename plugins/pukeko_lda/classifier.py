@@ -15,6 +15,7 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.design import Terms
+from pukeko.toolkit.formulas.terms import Value, Values
 from pukeko.toolkit.logistic import one_hot, solved
 
 MOST_TERMS, TERMS_SHOWN = 10_000, 300
@@ -47,6 +48,9 @@ class LDA(Classifier):
 
     def _scores(self, table: Table) -> Floats:
         return softmax(self.terms_.design(table).times(self.coefficients_))
+
+    def logit_formulas(self, columns: Values) -> list[list[Value]]:
+        return [self.terms_.formulas(self.schema_.inputs, columns, c) for c in self.coefficients_.T]
 
     def _columns_read(self) -> Collection[str]:
         return self.terms_.columns(self.schema_.inputs)

@@ -16,6 +16,7 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.design import Terms
+from pukeko.toolkit.formulas.terms import Value, Values
 from pukeko.toolkit.logistic import covariance_of, fit_logistic, one_hot, probabilities_of
 
 TERMS_SHOWN = 300
@@ -42,6 +43,7 @@ class Logistic(Classifier):
         self.terms_ = Terms.learn(table)
         targets = one_hot(np.argsort(self.order_)[table.y], n_classes)
         design = self.terms_.design(table)
+        self.usual_ = design.sums(table.weights[:, None])[:, 0] / table.weights.sum()
         fit = fit_logistic(design, targets, table.weights, self.ridge)
         self.coefficients_, self.deviance_ = fit.coefficients, 2 * fit.loss
         covariance = covariance_of(design, targets, table.weights, self.ridge, fit)
@@ -56,6 +58,18 @@ class Logistic(Classifier):
     def _scores(self, table: Table) -> Floats:
         chances = probabilities_of(self.terms_.design(table), self.coefficients_)
         return chances.take(np.argsort(self.order_), axis=1)
+
+    def logit_formulas(self, columns: Values) -> list[list[Value]]:
+        later = [
+            self.terms_.formulas(self.schema_.inputs, columns, c) for c in self.coefficients_.T
+        ]
+        return [[[], *later][at] for at in np.argsort(self.order_)]
+
+    def effects(self, table: Table, of_class: int) -> Floats:
+        """On the log odds of a class against the others' mean, beyond those of the average row."""
+        logits = np.pad(self.coefficients_, ((0, 0), (1, 0)))[:, np.argsort(self.order_)]
+        against = logits[:, of_class] - np.delete(logits, of_class, axis=1).mean(axis=1)
+        return self.terms_.effects(table, against, self.usual_)
 
     def _columns_read(self) -> Collection[str]:
         return self.terms_.columns(self.schema_.inputs)

@@ -19,6 +19,8 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.binning import cross_counts
+from pukeko.toolkit.formulas.terms import Values
+from pukeko.toolkit.formulas.translation import Answer, Translator, times
 
 
 @with_parameters
@@ -35,6 +37,8 @@ class MetaCost(MetaClassifier):
     example: ClassVar = {"costs": {}, "n": 3}
 
     excused_checks = DRAWS_ROWS
+
+    is_wrapper = True
 
     base: Base = "c45"
     n: Members = 10
@@ -62,6 +66,10 @@ class MetaCost(MetaClassifier):
     def _classify(self, table: Table) -> Prediction:
         scores = self.members_[0].classify(table).scores
         return Prediction(scores, scores @ self.meanings_, is_parted=True)
+
+    def answer(self, columns: Values, translator: Translator) -> Answer:
+        scores = translator.scores_of(self, translator.classified(self.members_[0], columns))
+        return Answer(scores, times(scores, self.meanings_), is_parted=True)
 
     def _summary(self) -> list[str]:
         classes = self.schema_.classes

@@ -19,8 +19,10 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.binning import bins_of, cross_counts, mdl_cuts, value_counts
+from pukeko.toolkit.formulas.terms import Bins, Value, Values, clipped, filled, mapped
 
 LABELS_SHOWN = 12
+FARTHEST = 1e6
 
 
 @with_parameters
@@ -71,7 +73,7 @@ class NaiveBayes(Classifier):
         for column in table.inputs:
             if column.name in self.normals_:
                 means, deviations = self.normals_[column.name][:, :, None]
-                distances = np.clip((column.values - means) / deviations, -1e6, 1e6)
+                distances = np.clip((column.values - means) / deviations, -FARTHEST, FARTHEST)
                 np.subtract(
                     logs, distances**2 / 2 + np.log(deviations), logs, where=~column.missing
                 )
@@ -81,6 +83,20 @@ class NaiveBayes(Classifier):
                 evidence = np.vstack([evidence, np.zeros(len(logs))]).T
                 logs += evidence.take(column.values if cuts is None else bins_of(column, cuts), 1)
         return np.ascontiguousarray(softmax(logs.T))
+
+    def logit_formulas(self, columns: Values) -> list[list[Value]]:
+        parts = [[prior] for prior in np.log(self.priors_).tolist()]
+        for name, curves in self.normals_.items():
+            for own, (mean, deviation) in zip(parts, curves.T.tolist()):
+                distance = clipped((columns[name] - mean) / deviation, -FARTHEST, FARTHEST)
+                own.append(filled(distance * distance * -0.5 - float(np.log(deviation)), 0.0))
+        for name, chances in self.chances_.items():
+            for own, logs in zip(parts, np.nan_to_num(np.log(chances)).T.tolist()):
+                if name in self.cuts_:
+                    own.append(Bins(columns[name], self.cuts_[name].tolist(), logs, 0.0))
+                else:
+                    own.append(mapped(columns[name], logs, 0.0))
+        return parts
 
     def _columns_read(self) -> Collection[str]:
         return [*self.normals_, *self.chances_]

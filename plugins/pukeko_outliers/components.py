@@ -9,6 +9,7 @@ from pukeko import (
     Column,
     ColumnFilter,
     Columns,
+    Field,
     Param,
     Resampler,
     Table,
@@ -16,6 +17,7 @@ from pukeko import (
     named_inputs,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import Value, clipped
 from pukeko.toolkit.quantiles import Distribution
 
 Factor = Annotated[float, Param("How many interquartile ranges past a quartile.", min=0)]
@@ -46,6 +48,9 @@ class ClipOutliers(ColumnFilter):
 
     def _changed(self, column: Column, learned: list[float]) -> list[Column]:
         return [Column.of(column.field, column.values.clip(*learned))]
+
+    def column_formulas(self, field: Field, value: Value, learned: list[float]) -> list[Value]:
+        return [clipped(value, *learned)]
 
     def _in_words(self, learned: list[float]) -> str:
         return " to ".join(map(figure, learned))

@@ -19,6 +19,7 @@ from pukeko import (
     unseen_rows,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import Leaves, Value, Values, total
 from pukeko.toolkit.ranking import held_out_figures, held_out_text
 from pukeko.toolkit.trees.binned import Binned
 from pukeko.toolkit.trees.forest import Forest, add_values
@@ -70,6 +71,18 @@ class RandomForest(RandomTrees, Classifier):
 
     def _scores(self, table: Table) -> Floats:
         return self.forest_.sums(table, len(self.seen_classes_)) / self.n
+
+    def score_formulas(self, columns: Values) -> list[Value]:
+        fields, trees = self.schema_.inputs, list(self.forest_.trees())
+        means = [
+            total(Leaves(tree, fields, columns, values[:, at]) for tree, values in trees) / self.n
+            for at in range(len(self.seen_classes_))
+        ]
+        return [1.0 - means[1], means[1]] if len(means) == 2 else means
+
+    def effects(self, table: Table, of_class: int) -> Floats:
+        """On the class's share of the vote. They add up to its distance from the training share."""
+        return self.forest_.effects(table, of_class) / self.n
 
     def _columns_read(self) -> Collection[str]:
         return [self.schema_.inputs[column].name for column in self.forest_.columns_tested]

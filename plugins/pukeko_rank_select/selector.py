@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 from pukeko import Column, Param, Selector, Table, parallel_map, with_parameters
 from pukeko.toolkit import association
+from pukeko.toolkit.scorecards.classing import Classing
 from pukeko_rank_select.relief import relief_f
 
 MEASURES = {
@@ -15,10 +16,15 @@ USUAL_NUMBER = 10
 
 @with_parameters
 class RankSelect(Selector):
-    """Score each column by itself, and keep the best. Except for relief_f, on MDL bins."""
+    """Score each column by itself, and keep the best.
+
+    The information value, iv, is on the default bins of woe. relief_f needs none, and the others
+    use MDL bins.
+    """
 
     measure: Annotated[
-        Literal["info_gain", "gain_ratio", "chi_square", "relief_f"], Param("What to rank by.")
+        Literal["info_gain", "gain_ratio", "chi_square", "relief_f", "iv"],
+        Param("What to rank by."),
     ] = "info_gain"
     n: Annotated[
         int | None,
@@ -30,6 +36,8 @@ class RankSelect(Selector):
 
     def _choose(self, table: Table) -> Collection[str]:
         def score(column: Column) -> float:
+            if self.measure == "iv":
+                return Classing().evidence_of(column, table).information_value
             states = association.states_of(column, table)
             return MEASURES[self.measure](
                 association.joint_counts(states, table.y + 1, table.weights)

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 from pukeko import (
     Column,
     ColumnFilter,
+    Field,
     Floats,
     Param,
     Table,
@@ -16,6 +17,7 @@ from pukeko import (
     mean_and_deviation,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import Value, interpolated
 from pukeko.toolkit.quantiles import Distribution
 
 
@@ -24,6 +26,11 @@ class _Linear(ColumnFilter):
 
     def _changed(self, column: Column, learned: tuple[float, float]) -> list[Column]:
         return [Column.numeric(column.name, (column.values - learned[0]) / learned[1], scaled=True)]
+
+    def column_formulas(
+        self, field: Field, value: Value, learned: tuple[float, float]
+    ) -> list[Value]:
+        return [(value - learned[0]) / learned[1]]
 
     def _in_words(self, learned: tuple[float, float]) -> str:
         return f"less {figure(learned[0])}, over {figure(learned[1])}"
@@ -81,6 +88,9 @@ class Quantile(ColumnFilter):
     def _changed(self, column: Column, learned: Floats) -> list[Column]:
         levels = np.where(column.missing, np.nan, np.interp(column.values, *learned))
         return [Column.numeric(column.name, levels, scaled=True)]
+
+    def column_formulas(self, field: Field, value: Value, learned: Floats) -> list[Value]:
+        return [interpolated(value, *learned)]
 
     def _in_words(self, learned: Floats) -> str:
         values = learned[0]

@@ -51,7 +51,7 @@ class _Syntax:
         chances = [self._new(f"p_{label}") for label in view.classes]
         if isinstance(codes[0], str):
             yield f"STRING {prediction} (A{max(len(str(code).encode()) for code in codes) or 1})"
-        if view.spreads:
+        if view.tree.spreads:
             yield from self._blending(chances)
             best = f"MAX(#s0 TO #s{len(codes) - 1})"
             for index in reversed(range(len(codes))):
@@ -68,7 +68,7 @@ class _Syntax:
 
     def _asked(self, node: int) -> Iterator[tuple[str, int]]:
         """Each condition of a node's tests, in order of precedence, and the child that it picks."""
-        for test in self.view.tests_of(node):
+        for test in self.view.tree.tests_of(node):
             for branch, asked in conditions(self.tree.splits.tests, test, self.view.fields).items():
                 name = self.variables[asked.field.name]
                 yield words.holds(asked, name), self.tree.children(node)[branch]

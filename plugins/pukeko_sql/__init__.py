@@ -3,7 +3,7 @@ from pukeko import Declaration, hookimpl
 DECLARATION = Declaration(
     "sql",
     "pukeko_sql.query:export",
-    "One SELECT that scores rows, or keeps those of some nodes.",
+    "One SELECT that scores rows, or keeps those of a tree's nodes.",
 )
 
 

@@ -4,23 +4,25 @@ Parsers limit nesting, so the upper part of a deep tree is flattened into whole 
 the branches below them nest.
 """
 
+from collections.abc import Callable, Mapping, Sequence
+
 import numpy as np
 
-from pukeko import Floats
+from pukeko import Field, Floats
 from pukeko.toolkit.trees.conditions import Condition, conditions
-from pukeko.toolkit.trees.exporting import ExportedTree
 from pukeko.toolkit.trees.outline import walk
 from pukeko.toolkit.trees.splits import SPREAD
+from pukeko.toolkit.trees.tree import Tree
 from pukeko_sql import words
 
 MOST_NESTED = 5
-# Terms of a sum are bracketed in runs of this many, since its depth counts against a limit too.
-RUN = 100
 
 
 class TreeSql:
-    def __init__(self, view: ExportedTree) -> None:
-        self.view, self.tree = view, view.tree
+    def __init__(
+        self, tree: Tree, fields: Sequence[Field], subjects: Mapping[str, words.Subject]
+    ) -> None:
+        self.tree, self._fields, self._subjects = tree, fields, subjects
         self._heights = np.zeros(len(self.tree), np.intp)
         for level in reversed(self.tree.levels[1:]):
             np.maximum.at(self._heights, self.tree.parents[level], self._heights[level] + 1)
@@ -37,18 +39,20 @@ class TreeSql:
         """True for the rows that come to a node whole."""
         return " AND ".join(map(self._takes, self.tree.path(node)[1:])) or "1 = 1"
 
-    def node(self) -> str:
+    def node(self, write: Callable[[int], str] = str) -> str:
         """A row's leaf, or the node at which it is spread."""
         if not self._is_high[0]:
-            return self._nested(0)
-        cases = [(self.reaches(top), self._nested(top)) for top in self._tops]
-        if self.view.spreads:
+            return self._nested(0, write)
+        cases = [(self.reaches(top), self._nested(top, write)) for top in self._tops]
+        if self.tree.spreads:
             high = np.flatnonzero(self._is_high)[::-1].tolist()
-            cases += [(self.reaches(node), str(node)) for node in high]
-        return _case(cases[:-1], cases[-1][1])
+            cases += [(self.reaches(node), write(node)) for node in high]
+        return words.case(cases[:-1], cases[-1][1])
 
     def blended(self, by_node: Floats) -> str:
         """The mean of `by_node` over the leaves that a row is spread to."""
+        if not self.tree.spreads:
+            return self.node(lambda leaf: words.number(by_node[leaf]))
         is_live = self.tree.summed_up(by_node != 0) > 0
 
         def value(node: int) -> str:
@@ -64,11 +68,11 @@ class TreeSql:
                 cases = [(self._takes(leaf), words.number(by_node[leaf])) for leaf in leaves]
                 if len(leaves) < len(self.tree.children(node)):
                     cases.append((self._takes_none(leaves), "0e0"))
-                terms.append(_case(cases, words.number(mean)))
-            return _sum(terms)
+                terms.append(words.case(cases, words.number(mean)))
+            return words.added(terms)
 
         tops = [top for top in self._tops if is_live[top]]
-        return _sum([self._scaled(self.tree.path(top)[1:], value(top)) for top in tops])
+        return words.added([self._scaled(self.tree.path(top)[1:], value(top)) for top in tops])
 
     def _scaled(self, path: list[int], value: str) -> str:
         """Multiply by the part of a row that goes down a path. Most rows skip the work."""
@@ -78,19 +82,19 @@ class TreeSql:
             for child in path
         ]
         product = " * ".join([*parts, f"(\n{words.indented(value)}\n)"])
-        return _case([(self._takes_none([child]), "0e0") for child in path], product)
+        return words.case([(self._takes_none([child]), "0e0") for child in path], product)
 
     def _takes_none(self, children: list[int]) -> str:
         """True for the rows that go whole to a sibling of these."""
         branches = {self.tree.branch_of(child) for child in children}
         asked = self._tests(self.tree.parents[children[0]])[0]
         others = [condition for branch, condition in asked.items() if branch not in branches]
-        return words.any_holds(others) if others else "1 = 0"
+        return self._subjects[others[0].field.name].any_holds(others) if others else "1 = 0"
 
     def _tests(self, node: int) -> list[dict[int, Condition]]:
         if node not in self._asked:
-            tests, fields = self.tree.splits.tests, self.view.fields
-            self._asked[node] = [conditions(tests, t, fields) for t in self.view.tests_of(node)]
+            tests, fields = self.tree.splits.tests, self._fields
+            self._asked[node] = [conditions(tests, t, fields) for t in self.tree.tests_of(node)]
         return self._asked[node]
 
     def _takes(self, child: int) -> str:
@@ -98,25 +102,19 @@ class TreeSql:
         node, branch = self.tree.parents[child], self.tree.branch_of(child)
         tests, fallback = self._tests(node), self.tree.splits.fallbacks[node]
         if len(tests) == 1 and branch != fallback:
-            return words.holds(tests[0][branch])
-        cases = [f"WHEN {words.holds(c)} THEN {b}" for test in tests for b, c in test.items()]
+            return self._holds(tests[0][branch])
+        cases = [f"WHEN {self._holds(c)} THEN {b}" for test in tests for b, c in test.items()]
         return f"CASE {' '.join(cases)} ELSE {fallback} END = {branch}"
 
-    def _nested(self, node: int) -> str:
+    def _holds(self, condition: Condition) -> str:
+        return self._subjects[condition.field.name].holds(condition)
+
+    def _nested(self, node: int, write: Callable[[int], str]) -> str:
         children, fallback = self.tree.children(node), self.tree.splits.fallbacks[node]
         if not children:
-            return str(node)
+            return write(node)
         last = None if fallback == SPREAD else children[fallback]
-        cases = [(self._takes(child), self._nested(child)) for child in children if child != last]
-        return _case(cases, str(node) if last is None else self._nested(last))
-
-
-def _case(cases: list[tuple[str, str]], otherwise: str) -> str:
-    lines = [f"WHEN {condition} THEN {value}" for condition, value in cases] + [f"ELSE {otherwise}"]
-    return f"CASE\n{words.indented('\n'.join(lines))}\nEND" if cases else otherwise
-
-
-def _sum(terms: list[str]) -> str:
-    while len(terms) > RUN:
-        terms = [f"({_sum(terms[at : at + RUN])})" for at in range(0, len(terms), RUN)]
-    return "\n+ ".join(terms) or "0e0"
+        cases = [
+            (self._takes(child), self._nested(child, write)) for child in children if child != last
+        ]
+        return words.case(cases, write(node) if last is None else self._nested(last, write))

@@ -23,6 +23,8 @@ from pukeko import (
     shares,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import TIE, Values, call, case, of_largest
+from pukeko.toolkit.formulas.translation import Answer, Translator, at_least_cost
 from pukeko.toolkit.ranking import Ranking
 
 AIMS = ("cutoff", "sensitivity", "specificity", "costs")
@@ -41,6 +43,8 @@ class Threshold(MetaClassifier):
     excused_checks = DRAWS_ROWS | {
         "check_classifiers_train": "Its point is to decide otherwise than by the top probability."
     }
+
+    is_wrapper = True
 
     base: Base = "logistic"
     cutoff: Annotated[float | None, Param("A fixed cut-off.", above=0, below=1)] = None
@@ -110,11 +114,22 @@ class Threshold(MetaClassifier):
         # The positive class and the likeliest other are level at the cut-off, and it wins a tie.
         lead = own * (1 - cutoff) / (own * (1 - cutoff) + (1 - own) * cutoff)
         lead = np.where(
-            own >= self.cutoff_, np.maximum(lead, 0.5 + 1e-9), np.minimum(lead, 0.5 - 1e-9)
+            own >= (self.cutoff_ or 0) - TIE,
+            np.maximum(lead, 0.5 + 1e-9),
+            np.minimum(lead, 0.5 - 1e-9),
         )
         scores = others * ((1 - lead) / row_maxima(others))[:, None]
         scores[:, self.positive_] = lead
         return Prediction(shares(scores), chances, is_parted=True)
+
+    def answer(self, columns: Values, translator: Translator) -> Answer:
+        plain, classes = translator.classified(self.members_[0], columns), self.schema_.classes
+        if self.cost_matrix_ is not None:
+            return at_least_cost(plain, self.cost_matrix_)
+        chances, labels = list(plain.probabilities), list(classes)
+        reaches = call(">=", chances.pop(self.positive_), (self.cutoff_ or 0) - TIE)
+        choice = case([(reaches, labels.pop(self.positive_))], of_largest(chances, labels))
+        return Answer((), plain.probabilities, True, choice)
 
     def details(self) -> dict[str, Any]:
         return {"cutoff": self.cutoff_, "positive": self.schema_.classes[self.positive_]}

@@ -24,6 +24,8 @@ from pukeko import (
     run_folds,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import Values
+from pukeko.toolkit.formulas.translation import Answer, Translator
 
 MOST_CANDIDATES = 10_000
 C45_GRID: dict[str, list[Any]] = {"confidence": [0.05, 0.25], "min_leaf": [2, 10, 30]}
@@ -40,6 +42,8 @@ class Tune(MetaClassifier):
     example: ClassVar = {"grid": {"min_leaf": [2, 10]}, "folds": 2}
 
     excused_checks = DRAWS_ROWS
+
+    is_wrapper = True
 
     base: Base = "c45"
     grid: Annotated[
@@ -91,6 +95,9 @@ class Tune(MetaClassifier):
 
     def _classify(self, table: Table) -> Prediction:
         return self.members_[0].classify(table)
+
+    def answer(self, columns: Values, translator: Translator) -> Answer:
+        return translator.classified(self.members_[0], columns)
 
     def details(self) -> dict[str, Any]:
         return {"best": str(self.members_[0]), "metric": self.metric_, "trials": self.trials_}

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -13,6 +14,17 @@ from pukeko import (
     softmax,
     with_parameters,
 )
+from pukeko.toolkit.formulas.terms import (
+    Value,
+    call,
+    case,
+    clipped,
+    of_largest,
+    shares_of,
+    softmax_of,
+    total,
+)
+from pukeko.toolkit.formulas.translation import mean_of
 
 Rule = Literal[
     "mean", "majority", "sum", "product", "geometric_mean", "maximum", "minimum", "median"
@@ -44,6 +56,41 @@ class Vote(Ensemble):
         combine = {"maximum": np.max, "minimum": np.min, "median": np.median}[self.rule]
         return shares(combine(answers, axis=0) + LEAST * answers.mean(axis=0))  # type: ignore[operator]
 
+    def combined_formulas(self, answers: Sequence[Sequence[Value]]) -> list[Value]:
+        means, by_class = mean_of(answers), list(zip(*answers))
+        if self.rule == "majority":
+            marks = np.eye(len(means)).tolist()
+            votes = [total(of_largest(answer, mark) for answer in answers) for mark in marks]
+            return shares_of([own + 1e-6 * mean for own, mean in zip(votes, means)])
+        if self.rule in ("product", "geometric_mean"):
+            logs = [total(call("ln", clipped(p, LEAST, 2.0)) for p in own) for own in by_class]
+            return softmax_of(
+                [own / (1 if self.rule == "product" else len(answers)) for own in logs]
+            )
+        if self.rule in ("mean", "sum"):
+            return means
+        last = len(answers) - 1
+        ranks = {"maximum": {last}, "minimum": {0}, "median": {last // 2, last - last // 2}}[
+            self.rule
+        ]
+        chosen = [
+            total(_ranked(own, rank) for rank in sorted(ranks)) / len(ranks) for own in by_class
+        ]
+        return shares_of([own + LEAST * mean for own, mean in zip(chosen, means)])
+
     def _summary(self) -> list[str]:
         parts = [line for member in self.members_ for line in member.summary_as_part()]
         return [f"The {self.rule.replace('_', ' ')} of {len(self.members_)} members.", *parts]
+
+
+def _ranked(values: Sequence[Value], rank: int) -> Value:
+    """The value that would stand at `rank` if they were sorted."""
+
+    def count(test: str, value: Value) -> Value:
+        return total(case([(call(test, other, value), 1.0)], 0.0) for other in values)
+
+    places = (
+        call("and", call("<=", count("<", own), rank), call(">", count("<=", own), rank))
+        for own in values[:-1]
+    )
+    return case(zip(places, values), values[-1])

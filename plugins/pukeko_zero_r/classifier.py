@@ -4,6 +4,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from pukeko import Classifier, Floats, Param, Table, with_parameters
+from pukeko.toolkit.formulas.terms import Value, Values
 
 
 @with_parameters
@@ -20,6 +21,9 @@ class ZeroR(Classifier):
 
     def _scores(self, table: Table) -> Floats:
         return np.tile(self.prior_, (len(table), 1))
+
+    def score_formulas(self, columns: Values) -> list[Value]:
+        return self.prior_.tolist()
 
     def _columns_read(self) -> Collection[str]:
         return ()

@@ -1,16 +1,14 @@
-import contextlib
 import shutil
-import sqlite3
 import subprocess
 from xml.etree import ElementTree
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
 
 import pukeko
+from tests.databases import assert_scores_match, in_duckdb, in_postgresql, in_sqlite
 from tests.tables import mixed_frame
 from tests.test_roles import Balance
 
@@ -25,18 +23,6 @@ SPECS = [
 HOSTILE = ["x'); DROP TABLE t; --", 'a "b"\n c', "<b>&amp;</b>", "back\\slash."]
 
 
-def in_sqlite(query, rows):
-    with contextlib.closing(sqlite3.connect(":memory:")) as database:
-        rows.to_sql("my rows", database, index=False)
-        return pd.read_sql(query, database)
-
-
-def in_duckdb(query, rows):
-    with duckdb.connect() as database:
-        database.register("my rows", rows)
-        return database.execute(query).df()
-
-
 def awkward_rows(fitted, seed=9):
     """Rows with gaps, unseen labels, and values exactly at the tree's thresholds."""
     rows = mixed_frame(seed, 400, missing=0.25).drop(columns="class").astype({"grade": object})
@@ -48,14 +34,7 @@ def awkward_rows(fitted, seed=9):
     return rows
 
 
-def assert_scores_match(found, fitted, rows):
-    expected = pukeko.predict(fitted, rows).to_pandas()
-    chances = expected.columns[1:]
-    np.testing.assert_allclose(found[chances], expected[chances], rtol=0, atol=1e-9)
-    assert list(found["prediction"]) == list(expected["prediction"])
-
-
-@pytest.mark.parametrize("database", [in_sqlite, in_duckdb])
+@pytest.mark.parametrize("database", [in_sqlite, in_duckdb, in_postgresql])
 @pytest.mark.parametrize("spec", SPECS)
 def test_sql_matches_predict(declare, database, spec):
     declare("balance", Balance)
@@ -64,7 +43,7 @@ def test_sql_matches_predict(declare, database, spec):
     assert_scores_match(database(pukeko.export(fitted, "sql", table="my rows"), rows), fitted, rows)
 
 
-@pytest.mark.parametrize("database", [in_sqlite, in_duckdb])
+@pytest.mark.parametrize("database", [in_sqlite, in_duckdb, in_postgresql])
 @pytest.mark.parametrize("spec", ["c45(prune=False, min_leaf=1)", "cart(min_child=1)"])
 def test_a_very_deep_tree_runs(database, spec):
     rows = pd.DataFrame({"x": np.repeat(np.arange(70), 30) / 7})
@@ -83,7 +62,7 @@ def test_hundreds_of_label_lists_run_in_duckdb(data):
     )
 
 
-@pytest.mark.parametrize("database", [in_sqlite, in_duckdb])
+@pytest.mark.parametrize("database", [in_sqlite, in_duckdb, in_postgresql])
 def test_sql_takes_dates_truths_numbered_labels_and_a_numeric_target(database):
     rng = np.random.default_rng(0)
     rows = pd.DataFrame(
@@ -117,7 +96,7 @@ def hostile_model(spec="cart"):
     return pukeko.train(rows, spec), rows.drop(columns="y")
 
 
-@pytest.mark.parametrize("database", [in_sqlite, in_duckdb])
+@pytest.mark.parametrize("database", [in_sqlite, in_duckdb, in_postgresql])
 @pytest.mark.parametrize("spec", ["c45", "cart", "id3"])
 def test_names_and_labels_stay_text_in_sql(database, spec):
     fitted, rows = hostile_model(spec)

@@ -1,6 +1,5 @@
 """The commands. `pukeko` imports each verb on first use, which keeps `--help` quick."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -11,10 +10,11 @@ import click
 import pukeko
 from pukeko.cli import console, options
 from pukeko.cli.flow_commands import run
+from pukeko.cli.model_commands import drift, export, predict, show
+from pukeko.cli.outputs import check_output, check_table_output
 from pukeko.cli.plugin_commands import plugin
 from pukeko.core.declarations import MODELS, PREPARERS
 from pukeko.core.display import printable
-from pukeko.core.files import check_writable
 
 
 @click.command()
@@ -90,6 +90,10 @@ def profile(data: str, as_json: bool, **given: Any) -> None:
 @options.by
 @click.option("--test", metavar="FILE", help="Train on all of DATA and test on this file.")
 @click.option("--report", "page", metavar="OUT.html", help="Write a page with plots too.")
+@click.option(
+    "--cutoffs", is_flag=True, help="Add the approval rate, bad rate and cost by cut-off."
+)
+@options.amount
 @options.data
 @options.as_json
 def evaluate(
@@ -98,6 +102,8 @@ def evaluate(
     by: str | None,
     test: str | None,
     page: str | None,
+    cutoffs: bool,
+    amount: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
@@ -110,9 +116,17 @@ def evaluate(
     """
     models = [pukeko.build(spec, MODELS) for spec in specs]
     if page is not None:
-        _check_output(page, *filter(None, [data, test]))
+        check_output(page, *filter(None, [data, test]))
     table = pukeko.read(data, **options.for_read(given))
-    report = pukeko.evaluate(table, models, by, test=test, test_reading=options.for_reading(given))
+    report = pukeko.evaluate(
+        table,
+        models,
+        by,
+        test=test,
+        test_reading=options.for_reading(given),
+        cutoffs=cutoffs,
+        amount=amount,
+    )
     console.print_report(report, as_json)
     if page is not None:
         command = shlex.join(["pukeko", *click.get_current_context().meta["arguments"]])
@@ -133,7 +147,7 @@ def train(data: str, spec: str, output: str, as_json: bool, **given: Any) -> Non
       pukeko train sample:credit -m c45 -o credit.pukeko
     """
     model = pukeko.build(spec, MODELS)
-    _check_output(output, data)
+    check_output(output, data)
     fitted = pukeko.train(pukeko.read(data, **options.for_read(given)), model)
     pukeko.save(fitted, output)
     if as_json:
@@ -141,97 +155,6 @@ def train(data: str, spec: str, output: str, as_json: bool, **given: Any) -> Non
     else:
         rows = pukeko.counted(fitted.provenance_["rows"], "row")
         click.echo(printable(f"Trained {fitted} on {rows}, and saved it as {output}."))
-
-
-@click.command()
-@click.argument("model")
-@click.argument("data")
-@click.option("-o", "--output", metavar="FILE", help="Its ending sets the format.  [default: CSV]")
-@options.scored_data
-@options.trust
-def predict(model: str, data: str, output: str | None, trust: bool, **given: Any) -> None:
-    """Score new rows with a saved model.
-
-    It writes the id columns, the prediction and each class's probability.
-
-    \b
-    Example:
-      pukeko predict credit.pukeko applicants.csv -o scores.csv
-    """
-    from pukeko.workbench.scoring import scored_pieces
-
-    _check_table_output(output, model, data)
-    loaded = pukeko.load(model, trust=trust)
-    if output is None:
-        console.print_tables(scored_pieces(loaded, data, **given))
-    else:
-        pukeko.predict_into(loaded, data, output, **given)
-
-
-@click.command()
-@click.argument("model")
-@click.option("--view", metavar="NAME", help="summary, or for a tree: tree, rules, gains or risk.")
-@click.option("--data", metavar="FILE", help="Show a tree's figures on these rows.")
-@click.option(
-    "--depth", type=click.IntRange(0), metavar="N", help="tree: show only so many levels."
-)
-@click.option(
-    "--class", "--positive", "target_class", metavar="CLASS", help="gains: of this class."
-)
-@click.option(
-    "--profit",
-    "profits",
-    type=(str, float),
-    multiple=True,
-    metavar="CLASS VALUE",
-    help="gains: of profit, with this much for a row of the class.",
-)
-@click.option("--percentiles", type=float, metavar="STEP", help="gains: by steps of this percent.")
-@options.reading
-@options.trust
-@options.as_json
-def show(model: str, profits: Any, trust: bool, as_json: bool, **given: Any) -> None:
-    """Show what a saved model learned.
-
-    \b
-    Examples:
-      pukeko show credit.pukeko
-      pukeko show credit.pukeko --view gains --percentiles 10 --data test.csv
-    """
-    reading = options.for_reading(given)
-    own = {name: value for name, value in given.items() if name not in reading}
-    loaded = pukeko.load(model, trust=trust)
-    report = pukeko.show(loaded, reading=reading, profits=dict(profits) or None, **own)
-    console.print_report(report, as_json)
-
-
-@click.command()
-@click.argument("model")
-@click.option("--to", metavar="FORMAT", required=True, help="sql, spss, rules, dot or svg.")
-@click.option("-o", "--output", metavar="FILE", help="Write it here instead of printing it.")
-@click.option("--table", metavar="NAME", help="sql: the table to read.  [default: data]")
-@click.option(
-    "--mode",
-    metavar="assign|select",
-    help="sql, spss: score all rows, or keep those of each --node.  [default: assign]",
-)
-@click.option("--node", "nodes", type=int, multiple=True, metavar="N", help="A node to select.")
-@click.option("--sideways", is_flag=True, default=None, help="dot, svg: put the root on the left.")
-@click.option("--depth", type=click.IntRange(0), metavar="N", help="dot, svg: draw so many levels.")
-@options.trust
-def export(model: str, to: str, output: str | None, nodes: Any, trust: bool, **given: Any) -> None:
-    """Write a model as a query, syntax or a picture.
-
-    \b
-    Examples:
-      pukeko export credit.pukeko --to sql --table applicants
-      pukeko export credit.pukeko --to svg --depth 3 -o tree.svg
-    """
-    if output is not None:
-        _check_output(output, model)
-    text = pukeko.export(pukeko.load(model, trust=trust), to, output, nodes=nodes or None, **given)
-    if output is None:
-        console.print_text(text.encode())
 
 
 @click.command()
@@ -248,7 +171,7 @@ def transform(data: str, spec: str, output: str | None, apply_to: str | None, **
       pukeko transform sample:credit -m 'impute | smote | standardize' -o prepared.csv
     """
     built = pukeko.build(spec, PREPARERS)
-    _check_table_output(output, data, apply_to)
+    check_table_output(output, data, apply_to)
     table = pukeko.read(data, **options.for_read(given))
     made = pukeko.transform(table, built, apply_to=apply_to, **options.for_reading(given))
     if output is None:
@@ -275,21 +198,6 @@ def select(data: str, spec: str, by: str | None, as_json: bool, **given: Any) ->
     console.print_report(pukeko.select(table, built, by), as_json)
 
 
-def _check_table_output(output: str | None, *inputs: str | None) -> None:
-    from pukeko.data.files import writer_for
-
-    if output is not None:
-        _check_output(output, *filter(None, inputs))
-        writer_for(output)
-
-
-def _check_output(output: str, *inputs: str) -> None:
-    check_writable(output)
-    for path in map(Path, inputs):
-        if os.path.isfile(path) and os.path.exists(output) and path.samefile(output):
-            raise pukeko.DataError(f"Writing {output} would destroy the input. Name another file.")
-
-
 ALL = [
     explore,
     profile,
@@ -298,6 +206,7 @@ ALL = [
     predict,
     show,
     export,
+    drift,
     transform,
     select,
     run,

@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # Work that ends sooner than this many seconds shows no progress bar.
 PATIENCE = 0.5
+FAILED = 1
 SHOW_CURSOR = "\x1b[?25h"
 
 
@@ -115,3 +116,10 @@ def print_text(text: bytes) -> None:
         click.echo("\n".join(map(printable, text.decode().split("\n"))), nl=False)
     else:
         sys.stdout.buffer.write(text)
+
+
+def fail(*failures: str) -> NoReturn:
+    """End a command that did its work, and found that something falls short."""
+    for failure in failures:
+        click.echo(printable(f"Failed: {failure}"), err=True)
+    raise click.exceptions.Exit(FAILED)

@@ -7,8 +7,6 @@ import click
 import pukeko
 from pukeko.cli import console, options
 
-FAILED = 1
-
 
 def _settings(_: Any, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     for setting in given:
@@ -53,6 +51,5 @@ def run(flow: str, settings: dict[str, str], as_json: bool, **given: Any) -> Non
     result = pukeko.run(flow, settings, on_step=print_step, **given)
     if as_json or given["dry_run"]:
         console.print_report(result, as_json)
-    for failure in (failures := getattr(result, "failures", ())):
-        click.echo(pukeko.printable(f"Failed: {failure}"), err=True)
-    click.get_current_context().exit(FAILED if failures else 0)
+    if failures := getattr(result, "failures", ()):
+        console.fail(*failures)

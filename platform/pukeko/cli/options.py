@@ -141,3 +141,8 @@ def for_read(options: Mapping[str, Any]) -> dict[str, Any]:
     given["types"] = dict(given.pop("type")) | orders
     given["costs"] = given.pop("cost")
     return given
+
+
+amount = click.option(
+    "--amount", metavar="COLUMN", help="cutoffs: costs are for each unit of this."
+)

@@ -7,7 +7,6 @@ import click
 
 import pukeko
 from pukeko.cli import console, options
-from pukeko.cli.flow_commands import FAILED
 
 
 @click.group()
@@ -55,7 +54,7 @@ def check(name: str, as_json: bool) -> None:
 
     findings = check_plugin(name)
     console.print_report(findings, as_json)
-    click.get_current_context().exit(FAILED if findings.failures else 0)
+    click.get_current_context().exit(console.FAILED if findings.failures else 0)
 
 
 @plugin.command("list")

@@ -17,7 +17,7 @@ from pukeko.data.frames import frame_of
 from pukeko.data.labels import position
 from pukeko.data.origins import Origins
 from pukeko.data.reading import Reading
-from pukeko.data.schema import ColumnRole, Schema
+from pukeko.data.schema import ColumnRole, Field, Schema
 
 DEFAULT_SEED = 1
 
@@ -55,6 +55,11 @@ class Table:
     def of(cls, columns: Sequence[Column], weights: Array | None = None, **more: Any) -> "Table":
         weights = np.ones(len(columns[0])) if weights is None else checked_weights(weights)
         return cls(_distinctly_named(columns), weights, Origins.original(len(weights)), **more)
+
+    @classmethod
+    def blank(cls, fields: Sequence[Field]) -> "Table":
+        """One row, in which every value is missing."""
+        return cls(tuple(Column.blank(own, 1) for own in fields), np.ones(1), Origins.original(1))
 
     def __len__(self) -> int:
         return len(self.weights)

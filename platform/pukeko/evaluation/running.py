@@ -37,12 +37,7 @@ class Job:
         # The first fold keeps the seed, so that a test file meets the model that `train` gives.
         seeded = self.training.reseeded(self.number) if self.number else self.training
         rows, test = self.fold.training_rows(seeded), self.fold.test_rows(self.testing)
-        fitted: Any = build(self.model).learn(rows)
-        if not test.classes:
-            estimates = fitted.estimate(test)
-            return estimates, estimates[:, None], np.average(rows.y, 0, rows.weights, keepdims=True)
-        prediction = fitted.classify(test)
-        return prediction.decisions, prediction.probabilities, shares(rows.class_weights() + 1)
+        return _answers(build(self.model).learn(rows), rows, test)
 
     def outcome(self, answers: Answers) -> Outcome:
         predicted, outputs, baseline = answers
@@ -63,6 +58,27 @@ class Job:
             if self.fold.train is None
             else len(self.fold.train),
         )
+
+
+def _answers(fitted: Any, training: Table, test: Table) -> Answers:
+    if not test.classes:
+        estimates = fitted.estimate(test)
+        return (
+            estimates,
+            estimates[:, None],
+            np.average(training.y, 0, training.weights, keepdims=True),
+        )
+    prediction = fitted.classify(test)
+    return prediction.decisions, prediction.probabilities, shares(training.class_weights() + 1)
+
+
+def outcome_of(fitted: Any, rows: Table) -> Outcome:
+    """On rows whose target is coded as the model's. They stand in for its training rows too."""
+    predicted, outputs, baseline = _answers(fitted, rows, rows)
+    outputs = np.pad(outputs, ((0, 0), (0, len(baseline) - outputs.shape[1])))
+    everything = np.arange(len(rows))
+    job = Job(fitted, Fold(everything, everything), 0, rows, rows)
+    return job.outcome((predicted, outputs, baseline))
 
 
 class Runner:

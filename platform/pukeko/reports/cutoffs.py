@@ -8,7 +8,11 @@ from typing import Any
 import numpy as np
 
 from pukeko.core.display import amount, percent
+from pukeko.core.errors import DataError, counted
 from pukeko.data.arrays import Floats, ratio
+from pukeko.data.cells.columns import retyped
+from pukeko.data.schema import Kind
+from pukeko.data.table import Table
 from pukeko.evaluation.curves import Curves, class_of_interest
 from pukeko.evaluation.outcome import Outcome
 from pukeko.reports.document import Block, Grid, Paragraph
@@ -17,12 +21,30 @@ from pukeko.reports.report import Report
 USUAL = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
+def amounts_in(table: Table, name: str) -> Floats:
+    column = table[name]
+    values = retyped(column, Kind.NUMERIC).values
+    if n_wrong := np.count_nonzero(~(values >= 0)):
+        rows = counted(n_wrong, "row")
+        raise DataError(f"The amount {column.name!r} is missing, below 0 or no number in {rows}.")
+    return values
+
+
 @dataclass(frozen=True, repr=False)
 class Cutoffs(Report):
     outcome: Outcome
     # What each row's cost is multiplied by, such as the size of its loan, and the column's name.
     amounts: Floats | None = None
     amount_name: str = ""
+
+    @classmethod
+    def of(cls, outcome: Outcome, tested: Table, amount: str | None = None) -> "Cutoffs":
+        """`amount` is a column of `tested`, whose rows the outcome numbers."""
+        if not outcome.classes:
+            raise DataError("A number has no cut-off.")
+        if amount is None:
+            return cls(outcome)
+        return cls(outcome, amounts_in(tested, amount)[outcome.rows], tested[amount].name)
 
     @property
     def label(self) -> str:

@@ -15,6 +15,7 @@ from pukeko.evaluation.comparisons import ALPHA, Comparison, compared
 from pukeko.evaluation.metric import metric_for, metric_named, usual_metric
 from pukeko.evaluation.results import Result
 from pukeko.reports.comparison import comparison_blocks
+from pukeko.reports.cutoffs import Cutoffs
 from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph, Plots
 from pukeko.reports.plots import plots_of
 from pukeko.reports.report import Report, count
@@ -50,6 +51,14 @@ class Evaluation(Report):
     # The names that the user gave, and why a model has no result, by spec.
     names: Mapping[str, str] = field(default_factory=dict)
     failed: Mapping[str, str] = field(default_factory=dict)
+    # The rows that were tested, if not those of `table`, and their column that scales costs.
+    tested: Table | None = None
+    amount: str | None = None
+    shows_cutoffs: bool = False
+
+    def cutoffs(self, model: int | str = 0) -> Cutoffs:
+        """What follows from each cut-off, on the test rows of the first repeat."""
+        return Cutoffs.of(self[model].pooled[0], self.tested or self.table, self.amount)
 
     @property
     def failures(self) -> list[str]:
@@ -119,20 +128,25 @@ class Evaluation(Report):
                 {"actual": actual, "predicted": predicted, "cost": cost}
                 for actual, predicted, cost in self.table.costs.entries
             ],
-            "results": [_result_data(result) for result in self.results],
+            "results": [
+                _result_data(result)
+                | ({"cutoffs": self.cutoffs(at).data()} if self.shows_cutoffs else {})
+                for at, result in enumerate(self.results)
+            ],
             "comparisons": list(map(asdict, self.comparisons)),
             "failures": self.failures,
             "notes": self.notes,
         }
 
     def blocks(self) -> Iterator[Block]:
-        return self._blocks([])
+        return self._blocks([], with_cutoffs=self.shows_cutoffs)
 
     def page_blocks(self) -> Iterator[Block]:
         plots = plots_of({self.names.get(r.model, r.model): r for r in self.results})
-        return self._blocks([Heading("Curves"), Plots(plots), Paragraph(CURVES)] if plots else [])
+        curves: list[Block] = [Heading("Curves"), Plots(plots), Paragraph(CURVES)] if plots else []
+        return self._blocks(curves, with_cutoffs=self.shows_cutoffs or bool(self.table.positive))
 
-    def _blocks(self, plots: list[Block]) -> Iterator[Block]:
+    def _blocks(self, plots: list[Block], *, with_cutoffs: bool) -> Iterator[Block]:
         if self.results:
             names = short_names({r.model: self.names.get(r.model, r.model) for r in self.results})
             yield self._setting()
@@ -146,6 +160,8 @@ class Evaluation(Report):
             yield Heading(self.names.get(result.model, result.model))
             yield by_class_grid(result)
             yield confusion_grid(result.classes, result.confusion)
+            if with_cutoffs:
+                yield from self.cutoffs(result.model).blocks()
 
     def test_blocks(self, names: Mapping[str, str]) -> Iterator[Block]:
         return comparison_blocks(self.comparisons, names, self.results[0].definitions, ALPHA)

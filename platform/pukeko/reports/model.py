@@ -110,7 +110,7 @@ def _nodes(view: TreeView) -> list[dict[str, Any]]:
 
 def _split(view: TreeView, node: int) -> dict[str, Any]:
     splits, figures = view.tree.splits, view.figures(node)
-    own, *surrogates = range(*splits.first_tests[node : node + 2])
+    own, *surrogates = view.tree.tests_of(node)
     asked = list(conditions(splits.tests, own, view.fields).values())
     cuts = [condition.at_most for condition in asked if condition.at_most < math.inf]
     criterion, statistic = next(iter(figures.items()), (None, None))

@@ -1,7 +1,7 @@
 """The meta-classifier role: a classifier made of members that other specs describe."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from pukeko.core.threads import parallel_map
 from pukeko.data.arrays import Floats
 from pukeko.data.table import Table
 from pukeko.roles.classifier import Classifier, Prediction
+from pukeko.roles.pipeline import as_last_step_sees, last_step
 
 Base = Annotated[Any, Param("The classifier or pipeline within.", roles=CLASSIFIERS)]
 Bases = Annotated[list[Any], Param("The classifiers or pipelines within.", roles=CLASSIFIERS)]
@@ -27,6 +28,8 @@ class MetaClassifier(Classifier):
 
     role = Role.META_CLASSIFIER
     takes_absent_classes = True
+    # Whether it only refines the answer of one member, whose reasons are then its own.
+    is_wrapper: ClassVar[bool] = False
     members_: list[Classifier]
 
     def _columns_read(self) -> Collection[str] | None:
@@ -80,3 +83,13 @@ def _mean_correction(members: Sequence[Classifier]) -> Floats | None:
         return None
     # A geometric mean, since corrections multiply; a member without one counts as 1.
     return np.prod(np.array(corrections) ** (1 / len(members)), axis=0)
+
+
+def deciding_part(model: Any, table: Table | None = None) -> tuple[Any, Any]:
+    """The model within any pipelines and wrappers of one member, and the rows as it sees them."""
+    while True:
+        rows = None if table is None else as_last_step_sees(model, table)
+        model = last_step(model)
+        if not (isinstance(model, MetaClassifier) and model.is_wrapper):
+            return model, rows
+        model, table = model.members_[0], rows

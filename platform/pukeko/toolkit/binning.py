@@ -30,13 +30,13 @@ def quantile_cuts(values: Floats, weights: Floats, n_bins: int) -> Floats:
     return midpoints(values[ends], values[ends + 1])
 
 
-def bin_labels(cuts: Floats, kind: Kind = Kind.NUMERIC) -> list[str]:
-    """Name the bins, with as few digits as tell the cuts apart."""
+def bin_labels(cuts: Floats, kind: Kind = Kind.NUMERIC, digits: int = 8) -> list[str]:
+    """Name the bins, with more `digits` if it takes more to tell the cuts apart."""
     if not len(cuts):
         return ["all"]
-    for digits in (8, 12, 17):
+    for n in (digits, 15, 17):
         written = [
-            moment_text(cut) if kind is Kind.DATE and digits == 8 else f"{cut:.{digits}g}"
+            moment_text(cut) if kind is Kind.DATE and n == digits else f"{cut:.{n}g}"
             for cut in cuts
         ]
         if len(set(written)) == len(cuts):

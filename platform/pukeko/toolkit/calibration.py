@@ -9,6 +9,7 @@ from pukeko.core.storable import storable
 from pukeko.data.arrays import Flags, Floats, shares
 from pukeko.data.table import Table
 from pukeko.toolkit.design import Design
+from pukeko.toolkit.formulas.terms import Value, expit_of, interpolated
 from pukeko.toolkit.logistic import fit_logistic
 
 
@@ -31,6 +32,9 @@ class Sigmoid:
     def __call__(self, scores: Floats) -> Floats:
         return expit(self.intercept + self.slope * scores)
 
+    def formula(self, score: Value) -> Value:
+        return expit_of(self.intercept + self.slope * score)
+
 
 @storable("isotonic")
 @dataclass(frozen=True)
@@ -47,6 +51,9 @@ class Isotonic:
 
     def __call__(self, scores: Floats) -> Floats:
         return np.interp(scores, self.scores, self.chances)
+
+    def formula(self, score: Value) -> Value:
+        return interpolated(score, self.scores, self.chances)
 
 
 type Curve = Sigmoid | Isotonic

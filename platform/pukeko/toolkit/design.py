@@ -11,6 +11,7 @@ from pukeko.data.arrays import Flags, Floats, Ints
 from pukeko.data.schema import Field
 from pukeko.data.table import Table
 from pukeko.roles.encoding import mean_and_deviation
+from pukeko.toolkit.formulas.terms import Value, Values, mapped
 from pukeko.toolkit.kernels import kernel
 
 ROWS_AT_ONCE = 4096
@@ -154,6 +155,25 @@ class Terms:
         raw[numbers] /= self.deviations[:, None]
         raw[0] -= self.means @ raw[numbers]
         return raw
+
+    def formulas(self, fields: Sequence[Field], columns: Values, by_term: Floats) -> list[Value]:
+        """The intercept and each column's effect, for one output's coefficients."""
+        intercept, *slopes = self.in_own_units(by_term[:, None])[:, 0].tolist()
+        numbers = (columns[fields[index].name] for index in self.numeric)
+        parts = [intercept, *(number * slope for number, slope in zip(numbers, slopes))]
+        for index, labels in zip(self.nominal, self.labels):
+            effects = np.zeros(len(fields[index].labels))
+            effects[labels] = by_term[self.owners == index]
+            parts.append(mapped(columns[fields[index].name], effects.tolist(), 0.0))
+        return parts
+
+    def effects(self, table: Table, by_term: Floats, usual: Floats) -> Floats:
+        """Shape (inputs, rows): each column's part of an output, beyond that of the `usual` row."""
+        design, effects = self.design(table), np.zeros((len(table.inputs), len(table)))
+        n_dense = design.dense.shape[1]
+        effects[self.numeric] = (design.dense * by_term[:n_dense]).T[1:]
+        effects[self.nominal] = np.append(by_term[n_dense:], 0)[design.codes.T]
+        return effects - np.bincount(self.owners[1:], (by_term * usual)[1:], len(effects))[:, None]
 
     def holds(self, coefficients: Floats) -> bool:
         """Whether coefficients from a file have a line for each term."""

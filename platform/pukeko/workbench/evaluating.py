@@ -13,6 +13,7 @@ from pukeko.data.conform import conformed
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
 from pukeko.evaluation.running import Runner, run_folds
+from pukeko.reports.cutoffs import amounts_in
 from pukeko.reports.evaluation import Evaluation
 from pukeko.roles.building import build
 from pukeko.roles.capabilities import check_learnable
@@ -31,6 +32,8 @@ def evaluate(
     *,
     test: Data | None = None,
     test_reading: Mapping[str, Any] | None = None,
+    cutoffs: bool = False,
+    amount: str | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     runner: Runner | None = None,
@@ -41,7 +44,8 @@ def evaluate(
     `by` is an evaluator's spec: by default `cv`, or `time_split` if the table has a time column.
     With `test`, the models learn from all of `data` and are tested on those rows instead.
     `models` may be a dict, to name them. With `keep_going`, one that fails is put down in the
-    result's `failures`.
+    result's `failures`. `cutoffs` adds a table of cut-offs, whose costs may be for each unit of
+    the column `amount`.
     """
     if by is not None and test is not None:
         raise SpecError("Give an evaluator or a test file, not both.")
@@ -58,6 +62,8 @@ def evaluate(
         else:
             testing = _test_rows(test, table, test_reading or {})
             how, folds = testing.name, [Fold(np.arange(len(testing)), np.arange(len(table)))]
+        if cutoffs := cutoffs or amount is not None:
+            _check_cutoffs(testing, amount)
         runner = runner or Runner()
         with runner.expecting(len(built) * len(folds)):
             results = run_folds(
@@ -66,7 +72,14 @@ def evaluate(
     notes = list(dict.fromkeys([*table.notes, *notes]))
     names = {str(model): name for name, model in named.items()}
     worked = [model for model in built if str(model) not in failed]
-    return Evaluation(table, how, results, notes, worked, names, failed)
+    return Evaluation(table, how, results, notes, worked, names, failed, testing, amount, cutoffs)
+
+
+def _check_cutoffs(table: Table, amount: str | None) -> None:
+    if not table.classes:
+        raise SpecError("Cut-offs need a target of classes.")
+    if amount is not None:
+        amounts_in(table, amount)
 
 
 def named_models(models: Models) -> dict[str, Any]:

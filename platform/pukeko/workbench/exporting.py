@@ -10,7 +10,7 @@ from pukeko.workbench.model_files import as_model
 
 
 def export(model: Any, to: str, output: PathLike | None = None, **options: Any) -> str:
-    """Give a model as `sql`, `spss`, `rules`, `dot` or `svg`, and write that to `output`."""
+    """Give a model as `sql`, `pmml`, `spss`, `rules`, `dot` or `svg`, and write any `output`."""
     exporter = registry().find(to, [Role.EXPORTER]).load()
     text = exporter(as_model(model), **given_options(options, exporter, f"Export to {to}"))
     if output is not None:

@@ -3,13 +3,9 @@
 import os
 from typing import Any
 
-import numpy as np
-
 from pukeko.core.errors import ModelFileError
 from pukeko.core.files import PathLike
 from pukeko.core.monitor import collected_notes
-from pukeko.data.column import Column
-from pukeko.data.origins import Origins
 from pukeko.data.table import Table
 from pukeko.roles.learner import Learner
 from pukeko.workbench.archives import opened_archive, write_archive
@@ -43,7 +39,6 @@ def as_model(model: Any) -> Any:
 
 def _try_out(model: Learner) -> None:
     """Score a blank row, so that state that does not hold together fails now and not later."""
-    columns = tuple(Column.blank(field, 1) for field in model.schema_.inputs)
-    row = Table(columns, np.ones(1), Origins.original(1))
+    row = Table.blank(model.schema_.inputs)
     with collected_notes():
         (getattr(model, "predict", None) or getattr(model, "apply"))(row)  # noqa: B009

@@ -13,21 +13,30 @@ from pukeko.data.pieces import write_pieces
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
 from pukeko.roles.classifier import Classifier
+from pukeko.roles.meta_classifier import deciding_part
 from pukeko.workbench.model_files import as_model
 from pukeko.workbench.reading import Data, pieces_like
+from pukeko.workbench.reasons import reasons_for
 
 PREDICTION = "prediction"
 
 
 def predict(
-    model: Any, data: Data, *, id: str | Sequence[str] = (), jobs: int | None = None, **reading: Any
+    model: Any,
+    data: Data,
+    *,
+    id: str | Sequence[str] = (),
+    reasons: int | None = None,
+    jobs: int | None = None,
+    **reading: Any,
 ) -> Table:
     """Give the id columns, `prediction` and a `p_LABEL` for each class, in the rows' order.
 
-    `model` is a fitted model or the path of one. `id` names more columns to carry over.
+    `model` is a fitted model or the path of one. `id` names more columns to carry over. A
+    scorecard adds its `score`, and `reasons` adds up to so many for each row.
     """
     with threads(jobs):
-        return stacked(list(scored_pieces(model, data, id=id, **reading)))
+        return stacked(list(scored_pieces(model, data, id=id, reasons=reasons, **reading)))
 
 
 def predict_into(model: Any, data: Data, output: PathLike, **options: Any) -> None:
@@ -36,7 +45,12 @@ def predict_into(model: Any, data: Data, output: PathLike, **options: Any) -> No
 
 
 def scored_pieces(
-    model: Any, data: Data, *, id: str | Sequence[str] = (), **reading: Any
+    model: Any,
+    data: Data,
+    *,
+    id: str | Sequence[str] = (),
+    reasons: int | None = None,
+    **reading: Any,
 ) -> Iterator[Table]:
     model, done = as_model(model), 0
     pieces = pieces_like(data, model.schema_, model.provenance_["reading"], reading)
@@ -44,7 +58,7 @@ def scored_pieces(
     while True:
         with collected_notes() as notes, progress("Scoring"):
             table = next(pieces, None)
-            scores = None if table is None else _with_ids(model, table, id)
+            scores = None if table is None else _with_ids(model, table, id, reasons)
         for text in notes:
             if text not in said:
                 note(f"From row {done + 1:,}: {text}" if done else text)
@@ -54,16 +68,18 @@ def scored_pieces(
         yield scores
 
 
-def _with_ids(model: Any, table: Table, id: str | Sequence[str]) -> Table:
+def _with_ids(model: Any, table: Table, id: str | Sequence[str], reasons: int | None) -> Table:
     named = [table[name] for name in ([id] if isinstance(id, str) else id)]
     ids = [c for c in table.columns if c.role is ColumnRole.ID or c in named]
-    scored = _scored(model, table)
+    scored = scores_of(model, table)
+    if reasons is not None:
+        scored += reasons_for(model, table, reasons)
     taken = {column.name for column in scored}
     carried = [c.changed(name=unused_name(c.name, taken), role=ColumnRole.ID) for c in ids]
     return Table.of([*carried, *scored], name="predictions")
 
 
-def _scored(model: Any, table: Table) -> list[Column]:
+def scores_of(model: Any, table: Table) -> list[Column]:
     if not isinstance(model, Classifier):
         field = model.schema_.target.changed(name=PREDICTION, role=ColumnRole.INPUT)
         return [Column.of(field, model.estimate(table))]
@@ -71,4 +87,12 @@ def _scored(model: Any, table: Table) -> list[Column]:
     return [
         Column.nominal(PREDICTION, prediction.decisions, classes),
         *(Column.numeric(f"p_{c}", p) for c, p in zip(classes, prediction.probabilities.T)),
+        *_points(model, table),
     ]
+
+
+def _points(model: Any, table: Table) -> list[Column]:
+    if not hasattr(deciding_part(model)[0], "card_"):
+        return []
+    core, rows = deciding_part(model, table)
+    return [Column.numeric("score", core.card_.scores(rows))]

@@ -12,6 +12,7 @@ from pukeko.data.fingerprint import fingerprint
 from pukeko.data.table import Table
 from pukeko.roles.building import build
 from pukeko.roles.component import Component
+from pukeko.workbench.baselines import baseline_of
 from pukeko.workbench.reading import Data, as_table
 
 
@@ -24,6 +25,7 @@ def train(
         table = suited_to([built], as_table(data).with_seed(seed))
         with progress("Training"):
             built.fit(table)
+            built.provenance_["baseline"] = baseline_of(built, table.labelled(), was_learned=True)
     built.provenance_["data_hash"] = fingerprint(table)
     return built
 

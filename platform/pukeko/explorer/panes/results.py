@@ -7,7 +7,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.message import Message
-from textual.widgets import Button, Label, Select, Static, TabbedContent, TabPane
+from textual.widgets import Button, Input, Label, Select, Static, TabbedContent, TabPane
 
 from pukeko.explorer.app import Explorer
 from pukeko.explorer.panes.pane import Bar, Chooser
@@ -66,6 +66,12 @@ class Results(Vertical):
                     Button("Best", name="best", compact=True),
                     Button("Use", name="use", compact=True),
                 )
+                yield Bar(
+                    Label("Costs for each unit of"),
+                    Input(
+                        placeholder="a column, such as the loan's size", id="amount", compact=True
+                    ),
+                )
                 yield ReportView(id="cutoffs")
             yield TabPane(
                 "Mistakes",
@@ -97,9 +103,10 @@ class Results(Vertical):
             )
         elif page == "cutoff-tab":
             costs, view = explorer.workspace.table.costs, self.query_one("#cutoffs", ReportView)
+            amount = self.query_one("#amount", Input).value.strip() or None
             explorer.ask(
                 self,
-                lambda: trial.cutoffs(costs),
+                lambda: trial.cutoffs(costs, amount),
                 self._show_cutoffs,
                 lambda why: view.show([Paragraph(why)]),
             )
@@ -109,6 +116,10 @@ class Results(Vertical):
             view = self.query_one("#model", ReportView)
             view.show([Paragraph("Fitting it on all the rows…")])
             explorer.ask(self, lambda: list(show(trial.model).blocks()), view.show)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.show_page()
 
     def _show_mistakes(self, rows: Any) -> None:
         self.query_one("#mistakes-gist", Static).update(

@@ -92,10 +92,13 @@ def conditions(tests: Tests, test: int, fields: Sequence[Field]) -> dict[int, Co
     slots = slice(tests.starts[test], tests.starts[test + 1])
     keys, branches = tests.keys[slots].tolist(), tests.branches[slots].tolist()
     if field.kind.is_number:
-        return {
-            branch: Condition(field, above=above, at_most=at_most)
-            for branch, above, at_most in zip(branches, [-math.inf, *keys], keys)
-        }
+        spans: dict[int, Condition] = {}
+        # Both sides of a cut share a branch where only the missing values are set apart.
+        for branch, above, at_most in zip(branches, [-math.inf, *keys], keys):
+            spans[branch] = replace(
+                spans.get(branch, Condition(field, above=above)), at_most=at_most
+            )
+        return spans
     labels: dict[int, list[str]] = {}
     first = 0
     for key, branch in zip(keys, branches):

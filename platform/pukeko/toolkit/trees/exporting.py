@@ -6,7 +6,6 @@ from pukeko.core.declarations import Role
 from pukeko.core.errors import CapabilityError, SpecError, suggestion
 from pukeko.data.labels import unused_name
 from pukeko.roles.learner import Learner
-from pukeko.toolkit.trees.splits import SPREAD
 from pukeko.toolkit.trees.view import TreeView
 
 MODES = ("assign", "select")
@@ -19,7 +18,9 @@ class ExportedTree(TreeView):
         super().__init__(model)
         for step in getattr(model, "steps_", ()):
             if step.role is Role.FILTER:
-                raise CapabilityError(f"The filter {step} cannot be exported, so nor can its tree.")
+                raise CapabilityError(
+                    f"The filter {step} cannot be exported in this form. Try --to sql alone."
+                )
         mode = mode or ("select" if nodes else "assign")
         if mode not in MODES:
             raise SpecError(f"There is no mode called {mode!r}. {suggestion(mode, MODES)}")
@@ -28,11 +29,6 @@ class ExportedTree(TreeView):
                 "The select mode, and only that, needs --node. 'show' gives the numbers."
             )
         self.selected = [self.tree.checked_node(node) for node in nodes]
-        splits = self.tree.splits
-        self.spreads = bool((splits.fallbacks[splits.n_branches > 0] == SPREAD).any())
-
-    def tests_of(self, node: int) -> range:
-        return range(*self.tree.splits.first_tests[node : node + 2])
 
 
 class Names:
@@ -43,6 +39,9 @@ class Names:
 
     def __contains__(self, name: object) -> bool:
         return str(name).casefold() in self._taken
+
+    def __len__(self) -> int:
+        return len(self._taken)
 
     def new(self, wanted: str) -> str:
         name = unused_name(wanted, self)

@@ -1,7 +1,7 @@
 """Many trees whose leaves' values are added up."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from pukeko.toolkit.trees.blocks import in_blocks
 from pukeko.toolkit.trees.routing import descend
 from pukeko.toolkit.trees.runs import starts_of
 from pukeko.toolkit.trees.splits import SPREAD, Splits
+from pukeko.toolkit.trees.tree import Tree
 
 MOST_SHALLOW_NODES = 1000
 
@@ -68,6 +69,32 @@ class Forest:
         in_blocks(table, self.columns_tested, score, 2 if is_deep else 1)
         return sums
 
+    def trees(self) -> Iterator[tuple[Tree, Floats]]:
+        """Each tree, without counts, and its nodes' values."""
+        for start, size in zip(starts_of(self.sizes), self.sizes):
+            nodes = np.arange(start, start + size)
+            yield Tree(self.splits.take(nodes), np.ones((size, 1))), self.values[nodes]
+
+    def effects(self, table: Table, output: int) -> Floats:
+        """Shape (inputs, rows). A column is credited with each change of value that it causes."""
+        values = np.ascontiguousarray(self.values[:, output])
+        roots, splits = starts_of(self.sizes)[:-1], self.splits
+        parents, is_child = np.full(len(splits), -1), np.ones(len(splits), np.bool_)
+        is_child[roots] = False
+        parents[is_child] = np.repeat(np.arange(len(splits)), splits.n_branches)
+        columns = np.append(splits.tests.columns, 0)[splits.first_tests[:-1]]
+
+        def credit(block: slice, matrix: Floats) -> Floats:
+            rows, effects = np.arange(matrix.shape[1], dtype=np.uint32), np.zeros(matrix.shape)
+            for root in roots:
+                check_cancelled()
+                nodes = np.full(len(rows), root, np.uint32)
+                descend(splits, self.first_children, matrix, rows, nodes)
+                _credit_paths(nodes, parents, columns, values, effects)
+            return effects
+
+        return np.hstack(in_blocks(table, self.columns_tested, credit))
+
     def check(self, n_columns: int, n_outputs: int) -> None:
         """Raise `ValueError` unless kernels, which check no index, can follow it safely."""
         splits, starts = self.splits, starts_of(self.sizes)
@@ -88,3 +115,15 @@ def add_values(values: Floats, nodes: Ints, rows: Ints, sums: Floats, first: int
     for at in range(len(rows)):
         for output in range(values.shape[1]):
             sums[rows[at], np.uint64(first + output)] += values[nodes[at], output]
+
+
+@kernel
+def _credit_paths(
+    leaves: Ints, parents: Ints, columns: Ints, values: Floats, effects: Floats
+) -> None:
+    for row in range(len(leaves)):
+        node = np.int64(leaves[row])
+        while parents[node] >= 0:
+            parent = parents[node]
+            effects[columns[parent], row] += values[node] - values[parent]
+            node = parent

@@ -8,7 +8,6 @@ from typing import Any
 from pukeko.core.display import amount
 from pukeko.toolkit.trees.conditions import Condition
 from pukeko.toolkit.trees.outline import walk
-from pukeko.toolkit.trees.splits import SPREAD
 from pukeko.toolkit.trees.view import TreeView
 
 
@@ -48,10 +47,9 @@ def rules_text(view: TreeView, rules: Sequence[Rule]) -> list[str]:
             f"  THEN {view.target.name} = {view.prediction_text(rule.node)}{chance}",
             "",
         ]
-    splits = view.tree.splits
-    if (splits.fallbacks[splits.n_branches > 0] == SPREAD).any():
+    if view.tree.spreads:
         way = "goes down every branch, in fractions"
-    elif (splits.n_tests > 1).any():
+    elif (view.tree.splits.n_tests > 1).any():
         way = "follows the split's surrogates, else its larger branch"
     else:
         way = "goes with the missing values of training, else with the commonest branch or label"

@@ -15,7 +15,7 @@ from pukeko.data.arrays import Array, Flags, Floats, Ints, ratio
 from pukeko.toolkit.trees.counts import Impurity, weights_of
 from pukeko.toolkit.trees.routing import descend
 from pukeko.toolkit.trees.runs import level_order, spans, starts_of
-from pukeko.toolkit.trees.splits import Splits, Stop
+from pukeko.toolkit.trees.splits import SPREAD, Splits, Stop
 
 # The most rows, or fractions of rows, that are on their way down at once.
 MAX_IN_FLIGHT = 2**18
@@ -129,6 +129,14 @@ class Tree:
     @functools.cached_property
     def columns_tested(self) -> Ints:
         return np.unique(self.splits.tests.columns)
+
+    @functools.cached_property
+    def spreads(self) -> bool:
+        """Whether any row can go down several branches."""
+        return bool((self.splits.fallbacks[~self.is_leaf] == SPREAD).any())
+
+    def tests_of(self, node: int) -> range:
+        return range(*self.splits.first_tests[node : node + 2])
 
     def children(self, node: int) -> range:
         return range(self.first_children[node], self.first_children[node + 1])

@@ -14,6 +14,7 @@ STEPS = {
     "model_steps:Predict": "Score rows with a model.",
     "model_steps:Show": "Show a view of a model.",
     "model_steps:Export": "Write a model as a query, syntax or a picture.",
+    "model_steps:Drift": "Set new rows against a model's baseline.",
     "result_steps:Profile": "Describe a table's columns.",
     "result_steps:Select": "Choose columns, and count the folds that agree.",
     "result_steps:Evaluate": "Measure models on one table.",

@@ -9,9 +9,11 @@ from pukeko.core.registry import registry
 from pukeko.data.files import format_to_write
 from pukeko.data.fingerprint import fingerprint
 from pukeko.evaluation.metric import metric_named
+from pukeko.workbench.drifting import drift
 from pukeko.workbench.exporting import export
 from pukeko.workbench.flows.step import (
     INPUT,
+    CheckFailed,
     Context,
     MaybeOutput,
     ModelStep,
@@ -21,10 +23,12 @@ from pukeko.workbench.flows.step import (
 )
 from pukeko.workbench.flows.table_steps import Names, ReadsFiles
 from pukeko.workbench.model_files import load, save
+from pukeko.workbench.reasons import MOST_REASONS
 from pukeko.workbench.runners.keys import key_of
 from pukeko.workbench.scoring import predict_into
 from pukeko.workbench.showing import show, view_named
 from pukeko.workbench.training import train
+from pukeko.workbench.verifying import check_verifiable, verify
 
 MaybeTable = Annotated[str | None, Param("The step that gives the rows.", refers_to=("table",))]
 Options = Annotated[dict[str, Any] | None, Param("Its options by name, as in Python.")]
@@ -80,19 +84,27 @@ class Load(Step):
 
 
 @with_parameters
-class Predict(ReadsFiles):
-    """Score a step's table, or a file, which is typed as the model's training file was."""
-
+class _OnNewRows(ReadsFiles):
     model: ModelStep
     data: MaybeTable = None
     file: Annotated[str | None, Param("It may be larger than memory.", refers_to=(INPUT,))] = None
-    id: Annotated[Names, Param("More columns to carry over.")] = None
-    output: Output
 
     def check_parameters(self) -> None:
         super().check_parameters()
         if (self.data is None) == (self.file is None):
             raise SpecError("It needs either data or file.")
+
+    def _rows(self, flow: Context) -> Any:
+        return flow[self.data] if self.data else flow.path(str(self.file))
+
+
+@with_parameters
+class Predict(_OnNewRows):
+    """Score a step's table, or a file, which is typed as the model's training file was."""
+
+    id: Annotated[Names, Param("More columns to carry over.")] = None
+    reasons: Annotated[int | None, Param("How many for each row.", min=1, max=MOST_REASONS)] = None
+    output: Output
 
     def rehearse(self, flow: Context) -> None:
         format_to_write(self.output)
@@ -100,10 +112,23 @@ class Predict(ReadsFiles):
             flow.sketches[self.data].having(as_list(self.id))
 
     def run(self, flow: Context) -> None:
-        rows = flow[self.data] if self.data else flow.path(str(self.file))
-        predict_into(
-            flow[self.model], rows, flow.path(self.output), id=as_list(self.id), **self.reading()
-        )
+        options = {"id": as_list(self.id), "reasons": self.reasons, **self.reading()}
+        predict_into(flow[self.model], self._rows(flow), flow.path(self.output), **options)
+
+
+@with_parameters
+class Drift(_OnNewRows):
+    """Give the population stability index of each column and of the score."""
+
+    gives = "report"
+
+    fail_above: Annotated[float | None, Param("A higher index ends the run.", min=0)] = None
+
+    def run(self, flow: Context) -> Any:
+        found = drift(flow[self.model], self._rows(flow), **self.reading())
+        if failure := found.failure(self.fail_above):
+            raise CheckFailed(failure)
+        return found
 
 
 @with_parameters
@@ -134,10 +159,21 @@ class Export(Step):
     to: Annotated[str, Param("The format, as for the export command.")]
     output: Output
     options: Options = None
+    verify: Annotated[
+        str | None, Param("sql: a table on which it must match the model.", refers_to=("table",))
+    ] = None
 
     def rehearse(self, flow: Context) -> None:
+        if self.verify:
+            check_verifiable(self.to, self.options or {})
         exporter = registry().find(self.to, [Role.EXPORTER]).load()
         given_options(self.options or {}, exporter, f"Export to {self.to}")
 
     def run(self, flow: Context) -> None:
+        if self.verify:
+            dialect = (self.options or {}).get("dialect")
+            found = verify(flow[self.model], flow[self.verify], dialect=dialect)
+            if not found.passes:
+                raise CheckFailed(found.finding)
+            flow.said.append(found.finding)
         export(flow[self.model], self.to, flow.path(self.output), **self.options or {})

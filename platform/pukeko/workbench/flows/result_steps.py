@@ -114,12 +114,15 @@ class Evaluate(_Measuring):
 
     data: TableStep
     test: Annotated[str | None, Param("A table to test on instead.", refers_to=("table",))] = None
+    cutoffs: Annotated[bool, Param("Whether to give a table of cut-offs.")] = False
+    amount: Annotated[str | None, Param("A column that multiplies the cut-offs' costs.")] = None
 
     def rehearse(self, flow: Context) -> Sketch:
         if self.test and self.by:
             raise SpecError("It takes by or test, not both.")
         sketch = flow.sketches[self.data]
         self._rehearse(sketch, is_tested=not self.test)
+        flow.sketches[self.test or self.data].having(as_list(self.amount))
         if self.test and not self.leak:
             flow.sketches[self.test].refuse_leak("test on")
             if sketch.overlaps(flow.sketches[self.test]):
@@ -135,6 +138,8 @@ class Evaluate(_Measuring):
                 self.fresh("by"),
             ),
             test=test,
+            cutoffs=self.cutoffs,
+            amount=self.amount,
             runner=flow.runner,
             keep_going=True,
         )

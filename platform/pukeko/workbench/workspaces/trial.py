@@ -77,14 +77,12 @@ class Trial:
         if result.classes:
             yield by_class_grid(result)
 
-    def cutoffs(self, costs: Costs) -> Cutoffs:
+    def cutoffs(self, costs: Costs, amount: str | None = None) -> Cutoffs:
         """Under some costs, if they are for this run's classes, and else under its own."""
         outcome = self.result.pooled[0]
-        if not outcome.classes:
-            raise DataError("A number has no cut-off.")
         with contextlib.suppress(DataError):
             outcome = replace(outcome, costs=costs.matrix(outcome.classes))
-        found = Cutoffs(outcome)
+        found = Cutoffs.of(outcome, self._table, amount)
         _ = found.cheapest
         return found
 

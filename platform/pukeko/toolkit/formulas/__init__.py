@@ -1,0 +1,1 @@
+"""A fitted model as arithmetic on its raw columns, which exporters spell out."""

@@ -1,0 +1,1 @@
+"""Weights of evidence, and the points that are made of them."""

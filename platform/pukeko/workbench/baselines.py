@@ -1,0 +1,67 @@
+"""What a model keeps of its training rows, to set later rows against."""
+
+import contextlib
+from typing import Any
+
+import numpy as np
+
+from pukeko.core.errors import PukekoError
+from pukeko.core.monitor import collected_notes
+from pukeko.core.threads import parallel_map
+from pukeko.data.column import Column
+from pukeko.data.table import Table
+from pukeko.evaluation.stability import Spread
+from pukeko.roles.building import build
+from pukeko.roles.classifier import Classifier
+from pukeko.roles.meta_classifier import deciding_part
+from pukeko.toolkit.design import Terms
+from pukeko.toolkit.trees.model import TreeModel
+
+ROWS_SCORED, ROWS_REFITTED, FEW_SCORES = 20_000, 30_000, 30
+
+
+def baseline_of(model: Any, table: Table, *, was_learned: bool) -> dict[str, Any]:
+    present = [own for own in table.inputs if own.name in model.schema_.names]
+    with collected_notes():
+        rows = _sample(table, ROWS_SCORED)
+        scores = score_of(model, rows)
+        if was_learned and _remembers_rows(model, scores):
+            with contextlib.suppress(PukekoError):
+                rows, scores = _held_out(model, _sample(table, ROWS_REFITTED))
+        return {
+            "columns": parallel_map(lambda own: Spread.of(own, table.weights), present),
+            "score": Spread.of(scores, rows.weights),
+        }
+
+
+def score_of(model: Any, table: Table) -> Column:
+    """The positive class's probability; with more classes, the prediction; or the estimate."""
+    if not isinstance(model, Classifier):
+        return Column.numeric("prediction", model.estimate(table))
+    found, classes = model.classify(table), model.schema_.classes
+    if (positive := model.provenance_["positive"]) is None:
+        return Column.nominal("prediction", found.decisions, classes)
+    return Column.numeric(
+        f"p_{positive}", found.probabilities[:, classes.index(positive)].round(12)
+    )
+
+
+def _sample(table: Table, n_rows: int) -> Table:
+    if len(table) <= n_rows:
+        return table
+    return table.take(np.sort(table.rng().choice(len(table), n_rows, replace=False)))
+
+
+def _remembers_rows(model: Any, scores: Column) -> bool:
+    """A forest, say, is far surer of its own rows than of any others from the same source."""
+    core, _ = deciding_part(model)
+    is_simple = isinstance(core, TreeModel) or hasattr(core, "card_")
+    is_linear = isinstance(getattr(core, "terms_", None), Terms) and hasattr(core, "logit_formulas")
+    return not (is_simple or is_linear) and len(np.unique(scores.values)) > FEW_SCORES
+
+
+def _held_out(model: Any, table: Table) -> tuple[Table, Column]:
+    [fold] = build(f"holdout(test={1 / 3})").divide(table)
+    twin, rows = build(model).learn(fold.training_rows(table)), fold.test_rows(table)
+    twin.provenance_ = model.provenance_
+    return rows, score_of(twin, rows)
