@@ -30,7 +30,7 @@ SECONDS = {
 SIGNS = {"==": "=", "!=": "<>", "and": "AND", "or": "OR"}
 # SQLite's parser has a short stack, PostgreSQL cuts names at 63 bytes and rows at 1,664 columns,
 # and no database compiles a query of many more nodes.
-DEEPEST, LONGEST_NAME, MOST_COLUMNS, MOST_NODES = 6, 56, 1500, 300_000
+DEEPEST, LONGEST_NAME, MOST_COLUMNS, MOST_NODES = 6, 56, 1500, 2_000_000
 # Past this many bins, they are searched in two steps.
 LONGEST_RUN = 30
 

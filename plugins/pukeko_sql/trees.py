@@ -1,9 +1,10 @@
 """A tree as SQL expressions.
 
-Parsers limit nesting, so the upper part of a deep tree is flattened into whole paths, and only
-the branches below them nest.
+Parsers limit nesting. So one CASE follows the deepest way down a tree, and only the other branches
+nest. Where rows are spread that cannot be done, and the upper part is flattened into whole paths.
 """
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -41,12 +42,13 @@ class TreeSql:
 
     def node(self, write: Callable[[int], str] = str) -> str:
         """A row's leaf, or the node at which it is spread."""
+        if not self.tree.spreads:
+            return self._chained(0, write)
         if not self._is_high[0]:
-            return self._nested(0, write)
-        cases = [(self.reaches(top), self._nested(top, write)) for top in self._tops]
-        if self.tree.spreads:
-            high = np.flatnonzero(self._is_high)[::-1].tolist()
-            cases += [(self.reaches(node), write(node)) for node in high]
+            return self._nested(0)
+        cases = [(self.reaches(top), self._nested(top)) for top in self._tops]
+        high = np.flatnonzero(self._is_high)[::-1].tolist()
+        cases += [(self.reaches(node), str(node)) for node in high]
         return words.case(cases[:-1], cases[-1][1])
 
     def blended(self, by_node: Floats) -> str:
@@ -109,12 +111,27 @@ class TreeSql:
     def _holds(self, condition: Condition) -> str:
         return self._subjects[condition.field.name].holds(condition)
 
-    def _nested(self, node: int, write: Callable[[int], str]) -> str:
+    @functools.cached_property
+    def _nestings(self) -> list[int]:
+        """How deeply the CASE of each node nests."""
+        nestings = [0] * len(self.tree)
+        for node in np.flatnonzero(~self.tree.is_leaf)[::-1].tolist():
+            *others, most = sorted(nestings[child] for child in self.tree.children(node))
+            nestings[node] = max(most, max(others, default=0) + 1)
+        return nestings
+
+    def _chained(self, node: int, write: Callable[[int], str]) -> str:
+        cases = []
+        while children := self.tree.children(node):
+            fallback = children[self.tree.splits.fallbacks[node]]
+            node = max(children, key=lambda child: (self._nestings[child], child == fallback))
+            cases += [(self._takes(c), self._chained(c, write)) for c in children if c != node]
+        return words.case(cases, write(node))
+
+    def _nested(self, node: int) -> str:
         children, fallback = self.tree.children(node), self.tree.splits.fallbacks[node]
         if not children:
-            return write(node)
+            return str(node)
         last = None if fallback == SPREAD else children[fallback]
-        cases = [
-            (self._takes(child), self._nested(child, write)) for child in children if child != last
-        ]
-        return words.case(cases, write(node) if last is None else self._nested(last, write))
+        cases = [(self._takes(child), self._nested(child)) for child in children if child != last]
+        return words.case(cases, str(node) if last is None else self._nested(last))

@@ -109,6 +109,9 @@ class Subject:
             column, labels = f"LOWER(TRIM({column}))", [own.lower() for own in labels]
         elif not self.made and TRUTHS.keys() >= set(self.field.labels):
             labels = [*labels, *(TRUTHS[word] for word in labels)]
+        if self.made and 1 < len(labels) <= MOST_LISTS:
+            # SQLite builds an index for each list, which in a forest takes gigabytes.
+            return f"({' OR '.join(f'{column} = {label(own)}' for own in labels)})"
         if len(labels) == 1:
             return f"{column} = {label(labels[0])}"
         step = max(LONGEST_LIST, len(labels) // MOST_LISTS + 1)

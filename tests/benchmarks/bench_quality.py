@@ -5,6 +5,7 @@ from tests.benchmarks.timing import benchmark
 GOALS = [
     ("gmsc", "gradient_boosting", "auc", 0.866),
     ("gmsc", "quantile | balanced_subsets", "auc", 0.860),
+    ("gmsc", "scorecard", "auc", 0.858),
     ("mnist-10k", "normalize(gamma=0.5) | svm", "accuracy", 0.96),
 ]
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from pukeko.core.errors import ModelFileError, reason_for
 from pukeko.core.files import PathLike, read_bytes, written_whole
+from pukeko.evaluation import stability  # noqa: F401 (No component imports its storable class.)
 from pukeko.workbench.packing import Packer, Unpacker
 
 FORMAT_VERSION = 1

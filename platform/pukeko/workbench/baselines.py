@@ -10,7 +10,7 @@ from pukeko.core.monitor import collected_notes
 from pukeko.core.threads import parallel_map
 from pukeko.data.column import Column
 from pukeko.data.table import Table
-from pukeko.evaluation.stability import Spread
+from pukeko.evaluation.stability import Spread, stability_parts
 from pukeko.roles.building import build
 from pukeko.roles.classifier import Classifier
 from pukeko.roles.meta_classifier import deciding_part
@@ -18,6 +18,7 @@ from pukeko.toolkit.design import Terms
 from pukeko.toolkit.trees.model import TreeModel
 
 ROWS_SCORED, ROWS_REFITTED, FEW_SCORES = 20_000, 30_000, 30
+NOTICEABLE = 0.05
 
 
 def baseline_of(model: Any, table: Table, *, was_learned: bool) -> dict[str, Any]:
@@ -25,12 +26,13 @@ def baseline_of(model: Any, table: Table, *, was_learned: bool) -> dict[str, Any
     with collected_notes():
         rows = _sample(table, ROWS_SCORED)
         scores = score_of(model, rows)
-        if was_learned and _remembers_rows(model, scores):
+        spread = Spread.of(scores, rows.weights)
+        if was_learned and _may_remember_rows(model, scores):
             with contextlib.suppress(PukekoError):
-                rows, scores = _held_out(model, _sample(table, ROWS_REFITTED))
+                spread = _held_out(model, _sample(table, ROWS_REFITTED)) or spread
         return {
             "columns": parallel_map(lambda own: Spread.of(own, table.weights), present),
-            "score": Spread.of(scores, rows.weights),
+            "score": spread,
         }
 
 
@@ -52,7 +54,7 @@ def _sample(table: Table, n_rows: int) -> Table:
     return table.take(np.sort(table.rng().choice(len(table), n_rows, replace=False)))
 
 
-def _remembers_rows(model: Any, scores: Column) -> bool:
+def _may_remember_rows(model: Any, scores: Column) -> bool:
     """A forest, say, is far surer of its own rows than of any others from the same source."""
     core, _ = deciding_part(model)
     is_simple = isinstance(core, TreeModel) or hasattr(core, "card_")
@@ -60,8 +62,12 @@ def _remembers_rows(model: Any, scores: Column) -> bool:
     return not (is_simple or is_linear) and len(np.unique(scores.values)) > FEW_SCORES
 
 
-def _held_out(model: Any, table: Table) -> tuple[Table, Column]:
+def _held_out(model: Any, table: Table) -> Spread | None:
+    """A twin's scores for rows that it has not seen, if they are unlike those for its own."""
     [fold] = build(f"holdout(test={1 / 3})").divide(table)
-    twin, rows = build(model).learn(fold.training_rows(table)), fold.test_rows(table)
+    seen, unseen = fold.training_rows(table), fold.test_rows(table)
+    twin = build(model).learn(seen)
     twin.provenance_ = model.provenance_
-    return rows, score_of(twin, rows)
+    spread = Spread.of(score_of(twin, unseen), unseen.weights)
+    own = spread.counted(score_of(twin, seen), seen.weights)
+    return spread if stability_parts(spread.counts, own).sum() > NOTICEABLE else None

@@ -20,7 +20,7 @@ from pukeko.toolkit.expressions import coded_constant
 from pukeko.toolkit.scorecards.evidence import Evidence
 from pukeko.toolkit.scorecards.merging import merged
 
-FINE_BINS = 100
+FINE_BINS, DAY = 100, 86_400
 # A label of fewer rows has no bad rate to speak of, so all such labels stay together.
 RARE = 8
 LABELLED = (Kind.NOMINAL, Kind.ORDINAL)
@@ -34,7 +34,7 @@ def bad_class(table: Table) -> int:
     if table.positive is not None:
         return table.classes.index(table.positive)
     sizes = table.class_weights()
-    return int(np.lexsort((table.classes, sizes, sizes == 0))[0])
+    return int(np.lexsort((np.array(table.classes), sizes, sizes == 0))[0])
 
 
 @with_parameters
@@ -110,7 +110,7 @@ class Classing(Learner):
     def _cuts(self, column: Column, values: Floats, counts: Floats, table: Table) -> Floats:
         if (given := self._setting(self.cuts, column, table)) is not None:
             return np.unique([float(coded_constant(column, cut, "<=")) for cut in given])
-        cuts = _fine_cuts(values, totals(counts))
+        cuts = _fine_cuts(values, totals(counts), DAY if column.kind is Kind.DATE else 1)
         if len(cuts):
             counts = np.add.reduceat(counts, np.append(0, np.searchsorted(values, cuts, "right")))
         trend = self._setting(self.trend, column, table) or "auto"
@@ -158,7 +158,7 @@ def _by_hand(column: Column, groups: list[list[Any]], held: Ints) -> Ints:
     return bins
 
 
-def _fine_cuts(values: Floats, weights: Floats) -> Floats:
+def _fine_cuts(values: Floats, weights: Floats, unit: int) -> Floats:
     """Cuts near the quantiles, each at the roundest number there, since people will read them."""
     if len(values) < 2:
         return np.empty(0)
@@ -171,9 +171,9 @@ def _fine_cuts(values: Floats, weights: Floats) -> Floats:
     highs = values[
         np.searchsorted(running, running[ends] + leeway, "right").clip(max=len(values) - 1)
     ]
-    cuts = np.array(list(map(_roundest, lows.tolist(), highs.tolist())))
+    cuts = unit * np.array(list(map(_roundest, (lows / unit).tolist(), (highs / unit).tolist())))
     places, firsts = np.unique(np.searchsorted(values, cuts, "right"), return_index=True)
-    return cuts[firsts[places < len(values)]]
+    return cuts[firsts[(places > 0) & (places < len(values))]]
 
 
 def _roundest(low: float, high: float) -> float:
