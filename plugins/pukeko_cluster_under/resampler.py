@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from pukeko import Floats, Ints, Param, Table, library_threads, with_parameters
 from pukeko.toolkit.balancing import Undersampler, kept_by_cluster
-from pukeko.toolkit.neighbours import Points
+from pukeko.toolkit.neighbours import Points, count_distinct
 
 # The centres come from a sample of so many rows. Two of the methods compare every pair.
 ROWS_CLUSTERED = {"kmeans": 20_000, "affinity": 1000, "agglomerative": 2000}
@@ -39,7 +39,7 @@ class ClusterUnder(Undersampler):
         return kept_by_cluster(clusters.ravel(), merits[self.keep].ravel(), size)
 
     def _labels(self, sample: Floats, seed: int) -> Ints:
-        n_distinct = len(np.unique(sample, axis=0))
+        n_distinct = count_distinct(sample)
         if n_distinct < 3:
             return np.unique(sample, axis=0, return_inverse=True)[1]
         size = min(self.clusters, n_distinct)

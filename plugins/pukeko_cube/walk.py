@@ -8,7 +8,7 @@ a row. Landing gives up one total at a time, by letting in a slack that can take
 import numpy as np
 
 from pukeko import Floats, Ints
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, signed
 
 EMPTY = -1
 # Rounding builds up in the inverse, so it is made afresh after this many pivots for each total.
@@ -58,7 +58,7 @@ def walk(
             for place in range(n_totals):
                 parts[place] = inverse[n_kept, place]
 
-        free, largest = EMPTY, 1e-7
+        free, largest = signed(EMPTY), 1e-7
         for place in range(n_totals):
             if basis[place] == EMPTY and abs(parts[place]) > largest:
                 free, largest = place, abs(parts[place])
@@ -69,7 +69,7 @@ def walk(
 
         # How far the row's chance can rise or fall, and which place in the basis stops it.
         up, down = (np.inf, np.inf) if row == slack else (1 - chances[row], chances[row])
-        stops_up = stops_down = EMPTY
+        stops_up = stops_down = signed(EMPTY)
         for place in range(n_totals):
             size = abs(parts[place])
             if size > 1e-9 and EMPTY < basis[place] < slack:

@@ -5,14 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from pukeko import Encoder, Flags, Floats, Table, build, inner_folds, parallel_map
-from pukeko.toolkit.design import Terms
+from pukeko import Flags, Floats, Table, build, inner_folds, parallel_map
+from pukeko.toolkit.logistic import Fit, probabilities_of
 from pukeko.toolkit.ranking import auc_of
+from pukeko.toolkit.subsets import SubsetLogistic
 from pukeko_ga_select import two_classes
 
 DECISIVE_ROWS, MARGIN = 5000, 0.003
 # The kernel needs a number for each row and label.
-MOST_CELLS = 50_000_000
+MOST_CELLS, MOST_LABELS = 50_000_000, 200
+# A ranking settles long before the last digits of the coefficients do.
+TOLERANCE = 1e-3
 
 
 class Judge:
@@ -28,36 +31,57 @@ class Judge:
 
 
 class LogisticJudge(Judge):
-    """For two classes. It codes the rows once, and starts each fit from that of a like subset."""
+    """It codes the rows once, and starts each fit from that of a like subset."""
 
     def __init__(self, base: Any, training: Table, validation: Table) -> None:
         super().__init__(base, training, validation)
-        encoder = Encoder.learn(training, one_hot=False, scale=False)
-        filled = [encoder.apply(rows) for rows in (training, validation)]
-        self.terms = Terms.learn(filled[0])
-        self.fitted_on, self.held_out = (self.terms.design(rows).by_term() for rows in filled)
-        self.y, self.held_y = training.y == 1, validation.y == 1
-        self.fits: dict[bytes, tuple[Any, Floats]] = {}
+        self.subsets = SubsetLogistic(training, TOLERANCE)
+        self.held_out = self.subsets.coded(validation)
+        self.fits: dict[bytes, Fit] = {}
 
     def auc(self, chosen: Flags, like: Flags | None) -> float:
-        terms, start = self.terms.of_columns(chosen), np.zeros(len(self.fitted_on))
+        start = None
         if like is not None and like.tobytes() in self.fits:
-            known, coefficients = self.fits[like.tobytes()]
-            start[known] = coefficients
-        found = two_classes.fit(self.fitted_on, terms, self.y, self.training.weights, start[terms])
-        self.fits[chosen.tobytes()] = terms, found
-        return two_classes.auc(self.held_out, terms, found, self.held_y, self.validation.weights)
+            start = like, self.fits[like.tobytes()]
+        self.fits[chosen.tobytes()], auc = self._fitted(chosen, start)
+        return auc
+
+    def _fitted(self, chosen: Flags, like: tuple[Flags, Fit] | None) -> tuple[Fit, float]:
+        fit, rows = self.subsets.fit(chosen, like), self.validation
+        design, chances = (
+            self.subsets.design_of(chosen, self.held_out),
+            np.zeros((len(rows), len(rows.classes))),
+        )
+        chances[:, self.subsets.classes] = probabilities_of(design, fit.coefficients)
+        return fit, auc_of(chances, rows.y, rows.weights)
+
+
+class KernelJudge(LogisticJudge):
+    """For two classes and few labels."""
+
+    def __init__(self, base: Any, training: Table, validation: Table) -> None:
+        super().__init__(base, training, validation)
+        self.lines, self.held_lines = self.subsets.design.by_term(), self.held_out.by_term()
+        self.y, self.held_y = training.y == 1, validation.y == 1
+
+    def _fitted(self, chosen: Flags, like: tuple[Flags, Fit] | None) -> tuple[Fit, float]:
+        terms = self.subsets.terms.of_columns(chosen)
+        start = self.subsets.widened(*like)[terms, 0] if like else np.zeros(len(terms))
+        found = two_classes.fit(self.lines, terms, self.y, self.training.weights, start)
+        auc = two_classes.auc(self.held_lines, terms, found, self.held_y, self.validation.weights)
+        return Fit(found[:, None], np.nan), auc
 
 
 class Panel:
     """A judge for each inner fold that has two classes on both sides."""
 
     def __init__(self, base: Any, table: Table, n_folds: int) -> None:
-        cells = len(table) * sum(len(column.labels) or 1 for column in table.inputs)
-        is_plain = str(base) == "logistic" and len(table.classes) == 2 and cells <= MOST_CELLS
+        n_labels = sum(len(column.labels) for column in table.inputs)
+        is_narrow = n_labels <= MOST_LABELS and len(table) * n_labels <= MOST_CELLS
+        kind = KernelJudge if is_narrow and len(table.classes) == 2 else LogisticJudge
         folds = reversed(inner_folds(table, n_folds))
         self.judges = [
-            (LogisticJudge if is_plain else Judge)(base, *sides)
+            (kind if str(base) == "logistic" else Judge)(base, *sides)
             for sides in ((fold.training_rows(table), fold.test_rows(table)) for fold in folds)
             if all(len(side) and np.ptp(side.y) for side in sides)
         ]

@@ -18,7 +18,7 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.balancing import Undersampler, kept_by_cluster
-from pukeko.toolkit.neighbours import Points, squared_distances
+from pukeko.toolkit.neighbours import Points, count_distinct, squared_distances
 
 # Mixtures and silhouettes are found on samples, so that memory grows only with the rows.
 ROWS_FITTED, ROWS_COMPARED = 5000, 2000
@@ -73,7 +73,7 @@ class GMMUSA(Undersampler):
         return kept
 
     def _mixtures(self, sample: Floats, seed: int) -> dict[int, Any]:
-        most = min(self.max_clusters, len(np.unique(sample, axis=0)), len(sample) - 1)
+        most = min(self.max_clusters, count_distinct(sample), len(sample) - 1)
         shape = "full" if sample.shape[1] <= MOST_COLUMNS_FOR_FULL else "diag"
         mixtures = {}
         for k in range(2, most + 1):

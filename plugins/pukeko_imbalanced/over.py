@@ -8,6 +8,7 @@ from sklearn.cluster import KMeans
 
 from pukeko import Floats, Ints, Param, Table, library_threads, note, with_parameters
 from pukeko.toolkit.balancing import Balancer
+from pukeko.toolkit.neighbours import count_distinct
 from pukeko_imbalanced.adapter import (
     Clusters,
     Neighbours,
@@ -117,7 +118,7 @@ class KMeansSMOTE(SMOTE):
         points, is_own = neighbours.space.points.spread(), table.y == index
         sample = points[table.rng().permutation(len(table))[:ROWS_CLUSTERED]]
         size = self.clusters or max(FEWEST_CLUSTERS, int(is_own.sum()) // ROWS_PER_CLUSTER)
-        size = min(size, len(np.unique(sample, axis=0)))
+        size = min(size, count_distinct(sample))
         with library_threads(1):
             means = KMeans(size, max_iter=30, random_state=table.seed % 2**32).fit(sample)
         sampler = over_sampling.KMeansSMOTE(

@@ -34,11 +34,11 @@ class Impute(ColumnFilter):
     ] = False
 
     def _learned(self, column: Column, table: Table) -> dict[str, Any]:
-        own = Distribution.of(column, table.weights)
         learned: dict[str, Any] = {"fill": 0.0, "known": None, "marker": None}
         if self.indicators and column.missing.any():
             learned["marker"] = unused_name(f"{column.name}_missing", table.schema.names)
         if column.kind.has_labels:
+            own = Distribution.of(column, table.weights)
             # A label that only other rows had is as good as missing, as it is in a new file.
             learned["known"] = None if column.field.declared else own.values
             if own and (self.nominal == "commonest" or column.kind is Kind.ORDINAL):
@@ -47,10 +47,13 @@ class Impute(ColumnFilter):
                 learned["fill"] = unused_name("(missing)", column.labels)
         elif not isinstance(self.numeric, str):
             learned["fill"] = float(self.numeric)
-        elif own and self.numeric == "median":
-            learned["fill"] = float(own.quantiles(0.5)[0])
-        elif own:
-            learned["fill"] = float(np.average(own.values, weights=own.weights))
+        elif (weights := table.weights * ~column.missing).any():
+            if self.numeric == "median":
+                learned["fill"] = float(Distribution.of(column, weights).quantiles(0.5)[0])
+            else:
+                learned["fill"] = float(
+                    (np.nan_to_num(column.values) * weights).sum() / weights.sum()
+                )
         return learned
 
     def _changed(self, column: Column, learned: dict[str, Any]) -> list[Column]:

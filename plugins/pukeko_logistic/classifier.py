@@ -43,7 +43,7 @@ class Logistic(Classifier):
         self.terms_ = Terms.learn(table)
         targets = one_hot(np.argsort(self.order_)[table.y], n_classes)
         design = self.terms_.design(table)
-        self.usual_ = design.sums(table.weights[:, None])[:, 0] / table.weights.sum()
+        self.usual_ = design.sums(table.weights[:, None] / table.weights.sum())[:, 0]
         fit = fit_logistic(design, targets, table.weights, self.ridge)
         self.coefficients_, self.deviance_ = fit.coefficients, 2 * fit.loss
         covariance = covariance_of(design, targets, table.weights, self.ridge, fit)

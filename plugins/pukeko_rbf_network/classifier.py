@@ -16,7 +16,7 @@ from pukeko import (
 )
 from pukeko.toolkit.design import Design
 from pukeko.toolkit.logistic import fit_logistic, one_hot, probabilities_of
-from pukeko.toolkit.neighbours import squared_distances
+from pukeko.toolkit.neighbours import count_distinct, squared_distances
 
 
 @with_parameters
@@ -36,7 +36,7 @@ class RBFNetwork(Classifier):
         points, centres, squares = table.matrix(), [], 0.0
         for index in range(len(table.classes)):
             own, weights = points[table.y == index], table.weights[table.y == index]
-            size = min(self.clusters, (len(own) + 1) // 2, len(np.unique(own[:1000], axis=0)))
+            size = min(self.clusters, (len(own) + 1) // 2, count_distinct(own[:1000]))
             clusters = KMeans(size, max_iter=30, random_state=table.seed % 2**32).fit(
                 own, None, weights
             )

@@ -18,7 +18,7 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.logistic import MOST_COEFFICIENTS, Fit, derivatives_of, solved
-from pukeko_stepwise.subsets import RIDGE, SubsetLogistic
+from pukeko.toolkit.subsets import RIDGE, SubsetLogistic
 
 
 @with_parameters

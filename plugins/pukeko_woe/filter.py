@@ -1,6 +1,6 @@
 from typing import Any, ClassVar
 
-from pukeko import Column, ColumnFilter, Field, Kind, Table, aligned, figure, with_parameters
+from pukeko import Column, ColumnFilter, Field, Kind, Table, aligned, figure, note, with_parameters
 from pukeko.toolkit.formulas.terms import Named, Value
 from pukeko.toolkit.scorecards.classing import Classing, bad_class
 from pukeko.toolkit.scorecards.evidence import HEADER, Evidence
@@ -21,6 +21,8 @@ class WoE(Classing, ColumnFilter):
 
     def _fit(self, table: Table) -> None:
         self.bad_ = table.classes[bad_class(table)]
+        if len(table.classes) > 2:
+            note(f"woe weighs the evidence of {self.bad_!r} against all other classes together.")
         super()._fit(table)
 
     def _learned(self, column: Column, table: Table) -> Evidence:

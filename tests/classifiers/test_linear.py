@@ -5,6 +5,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
 import pukeko
+from pukeko.toolkit import logistic
 from tests.tables import crossed, mixed
 
 
@@ -69,3 +70,14 @@ def test_lda_agrees_with_scikit_learn():
     peer = LinearDiscriminantAnalysis().fit(dummies, target).predict_proba(dummies)
     ours = pukeko.build("lda").fit(inputs, target).predict_proba(inputs)
     np.testing.assert_allclose(ours, peer, atol=1e-4)
+
+
+@pytest.mark.parametrize(("n_labels", "n_classes"), [(250, 2), (4, 12)])
+def test_steps_without_the_hessian_reach_the_same_fit(monkeypatch, n_labels, n_classes):
+    inputs, target, _ = complete(n_rows=3000, n_classes=n_classes)
+    inputs["zone"] = np.random.default_rng(0).integers(n_labels, size=3000).astype(str)
+    rough = pukeko.build("logistic(ridge=0.1)").fit(inputs, target)
+    monkeypatch.setattr(logistic, "MOST_SOLVED", 10**6)
+    monkeypatch.setattr(logistic, "FEW_CLASSES", 10**6)
+    exact = pukeko.build("logistic(ridge=0.1)").fit(inputs, target)
+    np.testing.assert_allclose(rough.predict_proba(inputs), exact.predict_proba(inputs), atol=1e-3)

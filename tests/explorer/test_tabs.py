@@ -130,6 +130,10 @@ def test_costs_move_the_cutoff_and_results_can_be_repeated(run):
         flagged, is_bad = outcome.outputs[:, 1] >= cutoff, outcome.actual == 1
         cost = 5 * (is_bad & ~flagged).sum() + (flagged & ~is_bad).sum()
         assert user.find("#cutoffs").text.split("\n")[1].split()[4] == str(cost)
+        await user.click("#amount")
+        await user.type("credit_amount", "enter")
+        lent = user.app.workspace.table["credit_amount"].values[outcome.rows][~flagged].sum()
+        assert user.find("#cutoffs").text.split("\n")[1].split()[5] == f"{lent:,.0f}"
         await user.click("#cutoff-tab Button:last-of-type")
         assert user.app.workspace.trials[1].result["cost"] == cost
         await user.page("mistakes")

@@ -53,6 +53,8 @@ def test_a_changed_manifest_is_refused(saved, old, new, cause):
 
 
 def test_no_index_out_of_range_reaches_a_kernel(saved):
+    # Without a baseline, all its arrays are the tree's.
+    pukeko.save(pukeko.build("c45").fit(pukeko.read("sample:iris")), saved)
     original, n_spoilt = saved.read_bytes(), 0
     for victim in zipfile.ZipFile(saved).namelist()[1:]:
         array = np.load(io.BytesIO(zipfile.ZipFile(io.BytesIO(original)).read(victim)))

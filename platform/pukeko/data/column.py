@@ -14,7 +14,7 @@ from pukeko.data.labels import in_order
 from pukeko.data.schema import ColumnRole, Field, Kind
 
 MISSING_CODE = -1
-SAMPLE, MOSTLY_DISTINCT = 1000, 0.85
+SAMPLE, MOSTLY_DISTINCT, FEW_ROWS = 1000, 0.85, 5000
 
 
 class _Store:
@@ -40,7 +40,7 @@ class _Store:
 
 def _ranked(values: Floats) -> tuple[Ints, Floats]:
     sample = values[:: max(len(values) // SAMPLE, 1)]
-    if len(pd.unique(sample)) < MOSTLY_DISTINCT * len(sample):
+    if len(values) > FEW_ROWS and len(pd.unique(sample)) < MOSTLY_DISTINCT * len(sample):
         # Hashing, then sorting the few distinct values, beats sorting all of them.
         codes, distinct = pd.factorize(values)
         order = np.argsort(distinct)

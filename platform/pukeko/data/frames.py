@@ -71,6 +71,10 @@ def moment_text(seconds: float) -> str:
 
 
 def frame_of(columns: Sequence[Column]) -> Any:
+    if columns and all(column.kind is Kind.NUMERIC for column in columns):
+        # pandas would copy each column twice.
+        block = np.array([column.values for column in columns])
+        return pd.DataFrame(block.T, columns=[column.name for column in columns], copy=False)
     return pd.DataFrame({column.name: _pandas_values(column) for column in columns})
 
 

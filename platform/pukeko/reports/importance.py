@@ -74,6 +74,6 @@ class Importance(Report):
             "thing cover for each other."
         )
         rows = [
-            [c["name"], f"{c['importance']:.4f}", f"{c['deviation']:.4f}"] for c in self.columns
+            [c["name"], f"{c['importance']:z.4f}", f"{c['deviation']:.4f}"] for c in self.columns
         ]
         yield Grid(["Column", f"Loss in {title}", "±"], rows)

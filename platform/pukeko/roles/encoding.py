@@ -97,11 +97,16 @@ class Encoder:
         if name in self.fills and (missing := column.missing).any():
             column = Column.of(column.field, np.where(missing, self.fills[name], column.values))
         if name in self.indicators:
-            codes, gaps = column.values, np.where(column.missing, np.nan, 0.0)
-            return [
-                Column.numeric(new, gaps + (codes == code), scaled=True)
-                for new, code in self.indicators[name].items()
-            ]
+            made = self.indicators[name]
+            # The last line takes the rows whose label has no column.
+            lines, marks = (
+                np.full(len(column.labels) + 1, -1),
+                np.zeros((len(made) + 1, len(column))),
+            )
+            lines[list(made.values())] = np.arange(len(made))
+            marks[lines[column.values], np.arange(len(column))] = 1
+            marks[:, np.flatnonzero(column.missing)] = np.nan
+            return [Column.numeric(new, own, scaled=True) for new, own in zip(made, marks)]
         if name in self.scales:
             mean, deviation = self.scales[name]
             return [Column.numeric(name, (column.numbers - mean) / deviation, scaled=True)]

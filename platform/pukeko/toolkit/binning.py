@@ -3,7 +3,6 @@
 import itertools
 
 import numpy as np
-from scipy.special import xlogy
 
 from pukeko.data.arrays import Flags, Floats, Ints, totals
 from pukeko.data.column import Column
@@ -103,7 +102,12 @@ def mdl_cuts(column: Column, table: Table, *, among_values: bool = False) -> Flo
     return midpoints(values[above - 1], values[above])
 
 
+def n_log_n(counts: Floats) -> Floats:
+    """0 at 0. scipy has it, but takes a tenth of a second to import."""
+    return counts * np.log(counts + (counts == 0))
+
+
 def _bits(counts: Floats) -> Floats:
     """Each line's entropy times its weight."""
     counts = np.maximum(counts, 0)
-    return (xlogy(totals(counts), totals(counts)) - totals(xlogy(counts, counts))) / np.log(2)
+    return (n_log_n(totals(counts)) - totals(n_log_n(counts))) / np.log(2)

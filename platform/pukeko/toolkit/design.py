@@ -76,7 +76,8 @@ class Design:
         if self.n_label_terms:
             pairs = np.zeros((self.n_label_terms + 1, self.n_label_terms + 1))
             _count_pairs(self.codes, np.array(weights), pairs)
-            gram[n_dense:, n_dense:] = (pairs + pairs.T)[:-1, :-1] + np.diag(gram[n_dense:, 0])
+            np.add(pairs[:-1, :-1], pairs.T[:-1, :-1], out=gram[n_dense:, n_dense:])
+            np.fill_diagonal(gram[n_dense:, n_dense:], gram[n_dense:, 0])
         return gram
 
 

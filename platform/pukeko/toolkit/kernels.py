@@ -1,5 +1,6 @@
 """The one way in which hot loops are compiled."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -29,7 +30,12 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     A kernel may call only kernels in its own file, since the cache overlooks edits elsewhere.
     Each combination of dtypes, layouts and read-only flags is compiled separately.
     """
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    # numba tries the package's folder, then the user's. If both are read-only, it keeps nothing.
+    with contextlib.suppress(RuntimeError):
+        if not numba.config.DISABLE_JIT:
+            compiled.enable_caching()
+    return compiled
 
 
 class _CompileListener(event.Listener):

@@ -1,14 +1,15 @@
 """Logistic regression by Newton's method, which copes with separable and collinear data."""
 
+import functools
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg
 
 from pukeko.core.monitor import check_cancelled
 from pukeko.core.threads import library_threads, parallel_map
-from pukeko.data.arrays import Floats, Ints, softmax
+from pukeko.data.arrays import Floats, Ints, softmax, totals
 from pukeko.toolkit.design import Design
 
 MAX_STEPS, MAX_HALVINGS, TOLERANCE = 100, 40, 1e-8
@@ -17,6 +18,8 @@ MOST_COEFFICIENTS, MOST_WORK = 2500, 1e10
 # Many classes are seldom fitted in few steps, since some of them are separable.
 MOST_FOR_MANY_CLASSES = 500
 LBFGS_STEPS = 200
+# Past this many coefficients or classes, conjugate gradients find a step without the Hessian.
+MOST_SOLVED, FEW_CLASSES, MOST_DIRECTIONS, SEPARATED = 200, 10, 40, 1e-4
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,14 @@ def one_hot(classes: Ints, n_classes: int) -> Floats:
 
 
 def solved(hessian: Floats, right: Floats) -> Floats:
+    return linalg.cho_solve((_factor(hessian), False), right, False, False)
+
+
+def _factor(hessian: Floats) -> Floats:
     """Collinear terms make a Hessian singular, so its diagonal is raised by a hair."""
-    raised = hessian + np.diag(1e-11 * hessian.diagonal() + 1e-14)
-    return linalg.cho_solve(linalg.cho_factor(raised, check_finite=False), right, False, False)
+    raised = hessian.copy().T
+    np.fill_diagonal(raised, (1 + 1e-11) * hessian.diagonal() + 1e-14)
+    return linalg.cholesky(raised, overwrite_a=True, check_finite=False)
 
 
 def fit_logistic(
@@ -50,16 +58,18 @@ def fit_logistic(
     weights: Floats,
     ridge: float,
     start: Floats | None = None,
+    tolerance: float = TOLERANCE,
 ) -> Fit:
     """Minimise the log loss of (rows, classes) `targets`, plus `ridge` times each squared slope."""
     problem = _Problem(design, targets, weights, ridge)
+    is_rough = start is None and _is_large(design, np.empty((design.n_terms, targets.shape[1] - 1)))
     if start is None:
         sizes = weights @ targets
         start = np.zeros((design.n_terms, targets.shape[1] - 1))
         start[0] = np.log(sizes[1:] / sizes[0])
     # numpy and scipy each bring a BLAS, and one's idle threads spin while the other's would work.
     with library_threads(1):
-        return problem.by_lbfgs(start) if _is_large(design, start) else problem.by_newton(start)
+        return problem.by_lbfgs(start) if is_rough else problem.by_newton(start, tolerance)
 
 
 def covariance_of(
@@ -70,7 +80,8 @@ def covariance_of(
         return None
     with library_threads(1):
         _, hessian = derivatives_of(design, targets, weights, ridge, fit.coefficients)
-        return solved(hessian, np.eye(len(hessian)))
+        upper = linalg.lapack.dpotri(_factor(hessian), overwrite_c=True)[0]
+    return upper + np.triu(upper, 1).T
 
 
 def derivatives_of(
@@ -127,14 +138,41 @@ class _Problem:
         pairs = list(itertools.combinations_with_replacement(range(n_later), 2))
         parallel_map(fill, pairs) if len(pairs) > 1 else fill(pairs[0])
         hessian = blocks.reshape(n_later * n_terms, -1)
-        return hessian + np.diag(np.tile(2 * self.penalties[:, 0], n_later))
+        np.fill_diagonal(hessian, hessian.diagonal() + np.tile(2 * self.penalties[:, 0], n_later))
+        return hessian
 
-    def by_newton(self, coefficients: Floats) -> Fit:
+    def rough_step(self, gradient: Floats, chances: Floats) -> Floats:
+        design, chances = self.design, np.ascontiguousarray(chances.T)
+        weighted = chances * self.weights[:, None]
+        diagonal = self.squares.sums(weighted * (1 - chances)) + 2 * self.penalties + 1e-14
+        step, rest = np.zeros(gradient.shape), gradient.copy()
+        direction = rest / diagonal
+        first = size = (rest * direction).sum()
+        for _ in range(MOST_DIRECTIONS):
+            if size <= 0.01 * first:
+                break
+            moved = design.times(direction)
+            moved = weighted * (moved - totals(moved * chances)[:, None])
+            bent = design.sums(moved) + (2 * self.penalties + 1e-11 * diagonal) * direction
+            length = size / (direction * bent).sum()
+            step, rest = step + length * direction, rest - length * bent
+            size, before = (rest**2 / diagonal).sum(), size
+            direction = rest / diagonal + size / before * direction
+        return step
+
+    @functools.cached_property
+    def squares(self) -> Design:
+        return replace(self.design, dense=self.design.dense**2)
+
+    def by_newton(self, coefficients: Floats, tolerance: float) -> Fit:
         loss, chances = self.evaluate(coefficients)
         for _ in range(MAX_STEPS):
-            gradient, hessian = self.gradient(coefficients, chances), self.hessian(chances)
-            step = solved(hessian, gradient.T.ravel()).reshape(gradient.T.shape).T
-            is_last = (gradient * step).sum() < TOLERANCE * (loss + 1e-3 * self.weights.sum())
+            gradient = self.gradient(coefficients, chances)
+            if gradient.size > (MOST_SOLVED if len(chances) < FEW_CLASSES else 0):
+                step = self.rough_step(gradient, chances)
+            else:
+                step = solved(self.hessian(chances), gradient.T.ravel()).reshape(gradient.T.shape).T
+            is_last = (gradient * step).sum() < tolerance * (loss + 1e-3 * self.weights.sum())
             for _ in range(MAX_HALVINGS):
                 new_loss, chances = self.evaluate(coefficients - step)
                 if new_loss <= loss * (1 + 1e-13):
@@ -143,7 +181,8 @@ class _Problem:
             else:
                 break
             coefficients, loss = coefficients - step, new_loss
-            if is_last:
+            # So many terms often part the classes completely, and then there is no best fit.
+            if is_last or (step.size > MOST_SOLVED and loss < SEPARATED * self.weights.sum()):
                 break
         return Fit(coefficients, loss)
 

@@ -1,5 +1,6 @@
 """Rows as points, their Euclidean distances, and the search for the nearest."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,13 +13,14 @@ from pukeko.data.arrays import Floats, Ints
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 from pukeko.roles.encoding import MAX_CODED_CELLS, Encoder
-from pukeko.toolkit import kd_tree
+from pukeko.toolkit import exhaustive, kd_tree
 
-# A tree is not tried on more columns, nor kept if it looks at more than this share of the points.
-MOST_TREE_COLUMNS, MOST_SEEN = 100, 0.2
-QUERIES_AT_ONCE, QUERIES_TRIED = 4096, 32
-# Up to this many pairs of rows, any method is quick.
-FEW_PAIRS = 2**22
+# A tree is not tried on more columns. Looking at every point costs as much as a tree's look at
+# this many columns, and this much more for each number and each label.
+MOST_TREE_COLUMNS, PAIR_COST, NUMBER_COST, LABEL_COST = 100, 0.5, 0.09, 0.08
+QUERIES_AT_ONCE, QUERIES_TRIED, MOST_LABELS = 4096, 32, 50
+# Up to this many pairs of values, any method is quick.
+FEW_PAIRS = 2**23
 
 type Search = Callable[[slice], tuple[Floats, Ints]]
 
@@ -52,10 +54,14 @@ class Points:
     def take(self, rows: Ints) -> "Points":
         return Points(self.values.take(rows, axis=0), self.n_numbers)
 
-    def spread(self, like: "Points | None" = None) -> Floats:
-        """With a 0/1 column for each label that these points have, or that `like` has."""
-        codes = self.values[:, self.n_numbers :].T
-        held = [np.unique(own) for own in (like or self).values[:, self.n_numbers :].T]
+    def spread(self) -> Floats:
+        """With a 0/1 column for each of a column's commonest labels.
+
+        A rarer one is about as far from every centre, so it would only slow a clustering down.
+        """
+        codes, held = self.values[:, self.n_numbers :].T, []
+        for labels, uses in (np.unique(own, return_counts=True) for own in codes):
+            held.append(np.sort(labels[np.argsort(-uses, kind="stable")[:MOST_LABELS]]))
         if len(self) * sum(map(len, held)) > MAX_CODED_CELLS:
             raise CapabilityError(
                 f"One-hot coding would pass the limit of {MAX_CODED_CELLS:,} cells. Ignore the "
@@ -71,19 +77,24 @@ class Points:
         parts = parallel_map(lambda at: search(slice(at, at + QUERIES_AT_ONCE)), starts)
         return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
 
-    def _by_tree(self, queries: "Points", k: int) -> Search | None:
-        is_small = len(self) ** 2 <= FEW_PAIRS
-        if self.values.shape[1] > MOST_TREE_COLUMNS and not is_small:
-            return None
+    @functools.cached_property
+    def _tree(self) -> tuple[Ints, tuple[Floats, int, Ints, Floats]]:
         order = np.random.default_rng(0).permutation(len(self))
         points = self.values[order]
         nodes, boxes = kd_tree.build(points, self.n_numbers, order)
-        tree = np.ascontiguousarray(points.T), self.n_numbers, nodes, boxes
+        return order, (np.ascontiguousarray(points.T), self.n_numbers, nodes, boxes)
+
+    def _by_tree(self, queries: "Points", k: int) -> Search | None:
+        is_small = len(self) * self.values.size <= FEW_PAIRS
+        if self.values.shape[1] > MOST_TREE_COLUMNS and not is_small:
+            return None
+        order, tree = self._tree
+        points = tree[0].T
         tried = points[:: len(self) // QUERIES_TRIED + 1].copy()
         seen = kd_tree.search(*tree, tried, max(k, 2))[2] / len(tried) / len(self)
-        n_labels = int((np.ptp(points[:, self.n_numbers :], axis=0) + 1).sum())
-        # The other method's work grows with the labels, and the tree's does not.
-        if not is_small and seen * len(points.T) > MOST_SEEN * (self.n_numbers + n_labels):
+        n_labels = len(points.T) - self.n_numbers
+        otherwise = PAIR_COST + NUMBER_COST * self.n_numbers + LABEL_COST * n_labels
+        if not is_small and seen * len(points.T) > otherwise:
             return None
 
         def search(rows: slice) -> tuple[Floats, Ints]:
@@ -93,18 +104,20 @@ class Points:
         return search
 
     def _by_products(self, queries: "Points", k: int) -> Search:
-        from sklearn.neighbors import NearestNeighbors
-
-        index = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(self.spread())
-        asked = queries.spread(like=self)
-        # A label that no point has is all zeros, which is only half as far as it should be.
-        lacking = len(self.values.T) - self.n_numbers - asked[:, self.n_numbers :].sum(axis=1)
-
         def search(rows: slice) -> tuple[Floats, Ints]:
-            distances, numbers = index.kneighbors(asked[rows])
-            return np.sqrt(distances**2 + lacking[rows, None]), numbers
+            squares, places = exhaustive.search(
+                self.values, self.n_numbers, queries.values[rows], k
+            )
+            return np.sqrt(squares), places
 
         return search
+
+
+def count_distinct(rows: Floats) -> int:
+    """By one number for each row, since sorting whole rows is slow."""
+    return len(
+        np.unique(np.einsum("ij,j->i", rows, np.random.default_rng(0).random(rows.shape[1])))
+    )
 
 
 def squared_distances(rows: Floats, others: Floats) -> Floats:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pukeko.data.arrays import Flags, Floats, Ints, totals
-from pukeko.toolkit.kernels import kernel
+from pukeko.toolkit.kernels import kernel, signed
 
 PEARSON, LIKELIHOOD_RATIO, F_TEST = range(3)
 # Beyond this many groups only neighbours are merged, since all pairs would take too long.
@@ -195,7 +195,7 @@ def _thinned(lines: Floats, weights: Floats, leaders: Ints, groups: Ints, test: 
     """Merge the most alike neighbours until `MOST_COMPARED` groups are left."""
     alike = np.full(len(lines), math.nan)
     while len(groups) > MOST_COMPARED:
-        best = 0
+        best = signed(0)
         for at in range(len(groups) - 1):
             if math.isnan(alike[groups[at]]):
                 alike[groups[at]] = _test(lines, weights, groups[at : at + 2], test)[3]
@@ -249,7 +249,7 @@ def _merged(
             log_p = _test(lines, weights, groups, test)[3]
             if log_p <= record:
                 record, best_stage = log_p, len(groups)
-        highest, first, second = -math.inf, 0, 1
+        highest, first, second = -math.inf, signed(0), signed(1)
         for one in range(len(groups) - 1):
             is_free = not is_ordered or (floats and one == 0)
             for other in range(one + 1, len(groups) if is_free else one + 2):

@@ -17,17 +17,18 @@ from pukeko.roles.meta_classifier import deciding_part
 from pukeko.toolkit.design import Terms
 from pukeko.toolkit.trees.model import TreeModel
 
-ROWS_SCORED, ROWS_REFITTED, FEW_SCORES = 20_000, 30_000, 30
+ROWS_SCORED, ROWS_REFITTED, FEW_SCORES = 5_000, 30_000, 30
 NOTICEABLE = 0.05
 
 
 def baseline_of(model: Any, table: Table, *, was_learned: bool) -> dict[str, Any]:
     present = [own for own in table.inputs if own.name in model.schema_.names]
     with collected_notes():
-        rows = _sample(table, ROWS_SCORED)
+        is_simple = _is_simple(model)
+        rows = table if is_simple else _sample(table, ROWS_SCORED)
         scores = score_of(model, rows)
         spread = Spread.of(scores, rows.weights)
-        if was_learned and _may_remember_rows(model, scores):
+        if was_learned and not is_simple and len(np.unique(scores.values)) > FEW_SCORES:
             with contextlib.suppress(PukekoError):
                 spread = _held_out(model, _sample(table, ROWS_REFITTED)) or spread
         return {
@@ -54,12 +55,11 @@ def _sample(table: Table, n_rows: int) -> Table:
     return table.take(np.sort(table.rng().choice(len(table), n_rows, replace=False)))
 
 
-def _may_remember_rows(model: Any, scores: Column) -> bool:
-    """A forest, say, is far surer of its own rows than of any others from the same source."""
+def _is_simple(model: Any) -> bool:
+    """Others are slow to score, and may be far surer of their own rows than of any new ones."""
     core, _ = deciding_part(model)
-    is_simple = isinstance(core, TreeModel) or hasattr(core, "card_")
-    is_linear = isinstance(getattr(core, "terms_", None), Terms) and hasattr(core, "logit_formulas")
-    return not (is_simple or is_linear) and len(np.unique(scores.values)) > FEW_SCORES
+    is_linear = isinstance(getattr(core, "terms_", None), Terms)
+    return isinstance(core, TreeModel) or hasattr(core, "card_") or is_linear
 
 
 def _held_out(model: Any, table: Table) -> Spread | None:

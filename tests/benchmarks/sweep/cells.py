@@ -60,6 +60,8 @@ def _theirs(name, inputs, target):
         command = timing.weka_command(f"classifiers.{classifier}", "-t", path, "-no-cv", *options)
         text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         return {"fit": float(re.search(r"build model: ([\d.]+)", text)[1]) or 0.005}
+    # Some peers take classes only as numbers.
+    target = target.str[1:].astype(int) if target.dtype == object else target
     if name in counterparts.IMBALANCED_LEARN:
         sampler, coded = counterparts.IMBALANCED_LEARN[name](), counterparts.on_codes("passthrough")
         if not name.startswith("random"):
@@ -227,5 +229,5 @@ def interfaces(spec, shape):
         assert user.app.workspace.trials
         found.append(("the explorer", time.perf_counter() - start, "Python", plain))
 
-    explore(run, str(path), jobs=1)
+    explore(run, str(path))
     return [(f"`{spec}` through {name}", *rest) for name, *rest in found]

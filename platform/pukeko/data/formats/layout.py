@@ -23,7 +23,7 @@ class Record:
 
     @property
     def n_filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
+        return sum(map(bool, map(str.strip, self.cells)))
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class Evidence:
                 f"  {own['bin']}",
                 amount(own["good"] + own["bad"]),
                 percent(own["bad_rate"], 1),
-                f"{own['woe'] + 0:.4f}",
+                f"{own['woe']:z.4f}",
             )
             for own in self.lines()
         ]

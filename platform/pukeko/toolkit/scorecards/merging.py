@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from pukeko.data.arrays import Floats, Ints
+from pukeko.toolkit.binning import n_log_n
 from pukeko.toolkit.kernels import kernel
 
 # The way that the bad rate goes from each bin to the next, in one phase or two. 0 is either.
@@ -48,7 +49,7 @@ def merged(counts: Floats, trend: str, least: float, price: float, most: int) ->
 def _deviances(running: Floats, least: float) -> Floats:
     """Of a bin from each start to each end. Infinite where there can be none."""
     good, bad = (np.maximum(own - own[:, None], 0) for own in running.T)
-    good_part, bad_part, whole = (n * np.log(n + (n == 0)) for n in (good, bad, good + bad))
+    good_part, bad_part, whole = map(n_log_n, (good, bad, good + bad))
     return np.where(good + bad >= max(least, 1e-300), 2 * (whole - good_part - bad_part), np.inf)
 
 

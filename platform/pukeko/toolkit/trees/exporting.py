@@ -1,10 +1,10 @@
 """What exporters of trees to other languages share."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from pukeko.core.declarations import Role
 from pukeko.core.errors import CapabilityError, SpecError, suggestion
-from pukeko.data.labels import unused_name
 from pukeko.roles.learner import Learner
 from pukeko.toolkit.trees.view import TreeView
 
@@ -36,6 +36,8 @@ class Names:
 
     def __init__(self, taken: Sequence[str]) -> None:
         self._taken = {name.casefold() for name in taken}
+        # A large model asks for one name thousands of times.
+        self._numbers = Counter[str]()
 
     def __contains__(self, name: object) -> bool:
         return str(name).casefold() in self._taken
@@ -44,6 +46,9 @@ class Names:
         return len(self._taken)
 
     def new(self, wanted: str) -> str:
-        name = unused_name(wanted, self)
+        name = wanted
+        while name in self:
+            self._numbers[wanted] += 1
+            name = f"{wanted}_{self._numbers[wanted] + 1}"
         self._taken.add(name.casefold())
         return name

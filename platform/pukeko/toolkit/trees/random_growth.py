@@ -81,7 +81,7 @@ def grow(
         node, start, end = stack[height, 0], u(stack[height, 1]), u(stack[height, 2])
         depth, n_constant = stack[height, 3], stack[height, 4]
         total = squares = 0.0
-        n_present = commonest = 0
+        n_present = commonest = signed(0)
         for label in range(n_classes):
             total += counts[node, label]
             squares += counts[node, label] ** 2
