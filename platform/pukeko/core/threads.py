@@ -7,10 +7,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from pukeko.core.errors import SpecError
 from pukeko.core.monitor import Cancelled, check_cancelled, monitored
+
+MEMORY_MAP = "/proc/self/maps"
 
 
 class _Budget:
@@ -104,4 +107,19 @@ def _libraries(modules_loaded: int) -> Any:
     """Searching for BLAS and OpenMP is slow, so it is repeated only after an import."""
     from threadpoolctl import ThreadpoolController
 
+    if os.path.exists(MEMORY_MAP):
+        # On the class, since scikit-learn makes a controller of its own, on any thread.
+        ThreadpoolController._find_libraries_with_dl_iterate_phdr = _find_in_memory_map
     return ThreadpoolController()
+
+
+def _find_in_memory_map(controller: Any) -> None:
+    """threadpoolctl's own search runs Python while it holds the loader's lock.
+
+    That deadlocks with any thread that needs the loader while it holds the interpreter's lock.
+    """
+    lines = os.fsdecode(Path(MEMORY_MAP).read_bytes()).splitlines()
+    for path in dict.fromkeys(line[line.find("/") :] for line in lines if ".so" in line):
+        # A library that was deleted or replaced since it was loaded cannot be opened by name.
+        if os.path.isfile(path):
+            controller._make_controller_from_path(path)
