@@ -7,7 +7,8 @@ from sklearn.exceptions import ConvergenceWarning
 
 from pukeko import Floats, Ints, Param, Table, library_threads, with_parameters
 from pukeko.toolkit.balancing import Undersampler, kept_by_cluster
-from pukeko.toolkit.neighbours import Points, count_distinct
+from pukeko.toolkit.distances import count_distinct
+from pukeko.toolkit.neighbours import Points
 
 # The centres come from a sample of so many rows. Two of the methods compare every pair.
 ROWS_CLUSTERED = {"kmeans": 20_000, "affinity": 1000, "agglomerative": 2000}

@@ -18,7 +18,8 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.balancing import Undersampler, kept_by_cluster
-from pukeko.toolkit.neighbours import Points, count_distinct, squared_distances
+from pukeko.toolkit.distances import count_distinct, squared_distances
+from pukeko.toolkit.neighbours import Points
 
 # Mixtures and silhouettes are found on samples, so that memory grows only with the rows.
 ROWS_FITTED, ROWS_COMPARED = 5000, 2000

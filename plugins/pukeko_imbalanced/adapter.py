@@ -21,13 +21,17 @@ class Space:
 
     def __init__(self, table: Table) -> None:
         self.points = Points.scaled(table)
+        # The rows last searched. Samplers ask about them once for each class.
+        self._among = np.arange(len(table)), self.points
 
     def __sklearn_clone__(self) -> Self:
         return self
 
     def nearest(self, among: Ints, rows: Ints, k: int) -> tuple[Floats, Ints]:
         """Positions in `among`. A row that is there comes first, even before its duplicates."""
-        distances, found = self.points.take(among).nearest(self.points.take(rows), k)
+        if not np.array_equal(among, self._among[0]):
+            self._among = among, self.points.take(among)
+        distances, found = self._among[1].nearest(self.points.take(rows), k)
         places = np.full(len(self.points), -1)
         places[among] = np.arange(len(among))
         own = places[rows]

@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 
 from pukeko import Floats, Ints, Param, Table, library_threads, note, with_parameters
 from pukeko.toolkit.balancing import Balancer
-from pukeko.toolkit.neighbours import count_distinct
+from pukeko.toolkit.distances import count_distinct
 from pukeko_imbalanced.adapter import (
     Clusters,
     Neighbours,

@@ -7,6 +7,7 @@ import numpy as np
 from pukeko import (
     DRAWS_ROWS,
     Classifier,
+    Coded,
     Floats,
     Fold,
     Ints,
@@ -48,8 +49,8 @@ class MLP(Classifier):
         return np.hstack([n_inputs, self.hidden, len(self.seen_classes_)]).astype(np.int64)
 
     def _fit(self, table: Table) -> None:
-        points, y, rng = np.ascontiguousarray(table.matrix()), table.y.astype(np.int64), table.rng()
-        self.sizes_ = self._sizes(points.shape[1])
+        points, y, rng = Coded.of(table.inputs, len(table)), table.y.astype(np.int64), table.rng()
+        self.sizes_ = self._sizes(points.width)
         layers = [
             [rng.normal(0, math.sqrt(2 / (before + after)), before * after), np.zeros(after)]
             for before, after in itertools.pairwise(self.sizes_)
@@ -61,20 +62,28 @@ class MLP(Classifier):
         held = table.take(fold.test).with_class_shares(table.class_weights()) if validates else None
         batch = min(int(np.clip(len(rows) // 100, 32, 256)), len(rows))
         rounds = math.ceil(FEWEST_BATCHES * batch / len(rows))
-        moments, held_points, step = np.zeros((2, len(parameters))), points[fold.test], 0
+        moments, held_points, step = np.zeros((2, len(parameters))), points.take(fold.test), 0
         settings = batch, float(self.learning_rate), 2 * self.decay / table.weights.sum()
         self.loss_, self.epoch_, self.parameters_ = math.inf, 0, parameters
         with progress("Training the network", self.epochs) as advance:
             for epoch in range(1, self.epochs + 1):
                 order = np.concatenate([rng.permutation(rows) for _ in range(rounds)])
                 step = train(
-                    points, y, weights, order, self.sizes_, parameters, moments, step, *settings
+                    *points.arrays,
+                    y,
+                    weights,
+                    order,
+                    self.sizes_,
+                    parameters,
+                    moments,
+                    step,
+                    *settings,
                 )
                 advance(1)
                 if held is None:
                     self.epoch_ = epoch
                     continue
-                chances = forward(held_points, self.sizes_, parameters)[-1]
+                chances = forward(*held_points.arrays, self.sizes_, parameters)[-1]
                 given = np.maximum(chances[np.arange(len(held)), held.y], 1e-15)
                 loss = float(np.average(-np.log(given), weights=held.weights))
                 if loss < self.loss_ - 1e-5:
@@ -83,11 +92,18 @@ class MLP(Classifier):
                     break
 
     def _scores(self, table: Table) -> Floats:
-        return forward(np.ascontiguousarray(table.matrix()), self.sizes_, self.parameters_)[-1]
+        return forward(*Coded.of(table.inputs, len(table)).arrays, self.sizes_, self.parameters_)[
+            -1
+        ]
 
     def _check_state(self) -> None:
         sizes = self.sizes_
-        if (sizes < 0).any() or self.parameters_.shape != ((sizes[:-1] + 1) @ sizes[1:],):
+        n_inputs = len(self.prepared(Table.blank(self.schema_.inputs)).inputs)
+        if (
+            (sizes < 0).any()
+            or sizes[0] != n_inputs
+            or self.parameters_.shape != ((sizes[:-1] + 1) @ sizes[1:],)
+        ):
             raise ValueError("the weights do not match the layers")
 
     def _summary(self) -> list[str]:

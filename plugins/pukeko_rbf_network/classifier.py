@@ -15,8 +15,8 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.design import Design
+from pukeko.toolkit.distances import count_distinct, squared_distances, total_variance
 from pukeko.toolkit.logistic import fit_logistic, one_hot, probabilities_of
-from pukeko.toolkit.neighbours import count_distinct, squared_distances
 
 
 @with_parameters
@@ -33,17 +33,17 @@ class RBFNetwork(Classifier):
     scale: Scale = True
 
     def _fit(self, table: Table) -> None:
-        points, centres, squares = table.matrix(), [], 0.0
+        points, centres, squares = table.points(), [], 0.0
         for index in range(len(table.classes)):
             own, weights = points[table.y == index], table.weights[table.y == index]
-            size = min(self.clusters, (len(own) + 1) // 2, count_distinct(own[:1000]))
+            size = min(self.clusters, (len(weights) + 1) // 2, count_distinct(own[:1000]))
             clusters = KMeans(size, max_iter=30, random_state=table.seed % 2**32).fit(
                 own, None, weights
             )
             centres.append(clusters.cluster_centers_)
             squares += clusters.inertia_
         self.centres_ = np.vstack(centres)
-        usual = max(squares / table.weights.sum(), 0.1 * points.var(axis=0).sum()) or 1.0
+        usual = max(squares / table.weights.sum(), 0.1 * total_variance(points)) or 1.0
         self.radius_ = self.width * float(np.sqrt(usual))
         targets = one_hot(table.y, len(table.classes))
         fit = fit_logistic(self._units(points), targets, table.weights, self.ridge)
@@ -53,7 +53,7 @@ class RBFNetwork(Classifier):
         return Design.of(np.exp(squared_distances(points, self.centres_) / (-2 * self.radius_**2)))
 
     def _scores(self, table: Table) -> Floats:
-        return probabilities_of(self._units(table.matrix()), self.coefficients_)
+        return probabilities_of(self._units(table.points()), self.coefficients_)
 
     def _summary(self) -> list[str]:
         units = counted(len(self.centres_), "Gaussian unit")

@@ -19,6 +19,7 @@ from pukeko import (
     with_parameters,
 )
 from pukeko.toolkit.calibration import Sigmoid, calibrated, curves_for
+from pukeko.toolkit.distances import total_variance
 from pukeko_svm.machine import Kernel, Machine
 
 # Fitting with a kernel takes time that grows faster than the square of the rows.
@@ -55,8 +56,8 @@ class SVM(Classifier):
             )
 
     def _fit(self, table: Table) -> None:
-        points = np.ascontiguousarray(table.matrix())
-        gamma = self.gamma or 1 / (float(points.var(axis=0).sum()) or 1)
+        points = table.points()
+        gamma = self.gamma or 1 / (total_variance(points) or 1)
         kernel, n_classes = Kernel(self.kernel, gamma, self.degree), len(table.classes)
 
         def fitted(fold: Fold) -> Machine:
@@ -83,7 +84,7 @@ class SVM(Classifier):
         self.curves_ = [dataclasses.replace(c, slope=max(c.slope, 1e-3)) for c in curves]
 
     def _scores(self, table: Table) -> Floats:
-        return calibrated(self.curves_, self.machine_.margins(table.matrix()))
+        return calibrated(self.curves_, self.machine_.margins(table.points()))
 
     def _summary(self) -> list[str]:
         if self.kernel == "linear":

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.svm import SVC, LinearSVC
 
 from pukeko import Floats, Ints, check_cancelled, storable
-from pukeko.toolkit.neighbours import squared_distances
+from pukeko.toolkit.distances import dense, squared_distances
 
 # Matrix products beat the solver's own kernel, while the rows' square fits in memory.
 MOST_PRECOMPUTED = 8000
@@ -48,27 +48,27 @@ class Machine:
             linear = LinearSVC(C=c, dual=False).fit(points, y, weights)
             sides = [(1, 0)] if n_classes == 2 else [(index, -1) for index in range(n_classes)]
             return cls(kernel, linear.coef_, np.eye(len(sides)), linear.intercept_, np.array(sides))
-        if len(points) <= MOST_PRECOMPUTED:
-            solver = SVC(C=c, kernel="precomputed").fit(kernel(points, points), y, weights)
+        if len(y) <= MOST_PRECOMPUTED:
+            solver = SVC(C=c, kernel="precomputed").fit(kernel(points, dense(points)), y, weights)
         else:
             name = "rbf" if kernel.name == "rbf" else "poly"
             solver = SVC(C=c, kernel=name, gamma=kernel.gamma, degree=kernel.degree, coef0=1)
             solver.fit(points, y, weights)
-        owners = y[solver.support_]
+        owners, duals = y[solver.support_], dense(solver.dual_coef_)
         pairs = np.array(list(itertools.combinations(range(n_classes), 2)))
         by_pair = np.zeros((len(owners), len(pairs)))
         for line, (one, other) in zip(by_pair.T, pairs):
-            line[owners == one] = solver.dual_coef_[other - 1, owners == one]
-            line[owners == other] = solver.dual_coef_[one, owners == other]
+            line[owners == one] = duals[other - 1, owners == one]
+            line[owners == other] = duals[one, owners == other]
         # scikit-learn turns the sign round for two classes.
         pairs = np.array(pairs[:, ::-1]) if n_classes == 2 else pairs
-        return cls(kernel, points[solver.support_], by_pair, solver.intercept_, pairs)
+        return cls(kernel, dense(points[solver.support_]), by_pair, solver.intercept_, pairs)
 
     def margins(self, points: Floats) -> Floats:
         """Shape (rows, classes): each class's narrowest margin over an opponent."""
-        margins = np.full((self.sides.max() + 2, len(points)), np.inf)
+        margins = np.full((self.sides.max() + 2, points.shape[0]), np.inf)
         step = CELLS_AT_ONCE // len(self.vectors) + 1
-        for start in range(0, len(points), step):
+        for start in range(0, points.shape[0], step):
             check_cancelled()
             rows = slice(start, start + step)
             values = self.kernel(points[rows], self.vectors) @ self.weights + self.intercepts

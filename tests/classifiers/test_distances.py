@@ -1,7 +1,9 @@
 """The classifiers that work on scaled numbers."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 from scipy.optimize import approx_fprime
 from sklearn.datasets import make_circles, make_classification
 from sklearn.neighbors import KNeighborsClassifier
@@ -38,14 +40,15 @@ def test_a_kernel_is_refused_on_a_large_table():
 
 
 def test_the_networks_gradient_is_the_numerical_one():
-    rng, sizes = np.random.default_rng(0), np.array([3, 5, 4, 3])
+    rng, sizes = np.random.default_rng(0), np.array([5, 5, 4, 3])
     points, y, weights = rng.normal(size=(9, 3)), rng.integers(3, size=9), rng.random(9)
+    rows = points, np.array([0, 2, 3]), rng.choice([1, 4, -1], (9, 1))
     parameters = rng.normal(size=(sizes[:-1] + 1) @ sizes[1:])
 
     def loss(own):
-        return -np.mean(weights * np.log(forward(points, sizes, own)[-1][np.arange(9), y]))
+        return -np.mean(weights * np.log(forward(*rows, sizes, own)[-1][np.arange(9), y]))
 
-    gradient = backward(points, y, weights, sizes, parameters, 0.0)
+    gradient = backward(*rows, y, weights, sizes, parameters, 0.0)
     np.testing.assert_allclose(gradient, approx_fprime(parameters, loss), atol=1e-5)
 
 
@@ -54,3 +57,19 @@ def test_a_ring_is_learned_in_any_units(spec):
     points, y = make_circles(600, noise=0.08, factor=0.5, random_state=0)
     points = points * [1e6, 1e-3] + 7
     assert pukeko.build(spec).fit(points[:400], y[:400]).score(points[400:], y[400:]) > 0.95
+
+
+@pytest.mark.parametrize(
+    "spec", ["mlp(epochs=3)", "svm", "svm(kernel=linear)", "svm(kernel=polynomial)", "rbf_network"]
+)
+def test_many_labels_give_what_their_columns_of_0_and_1_give(spec):
+    points, y = blobs(300)
+    zones = np.random.default_rng(0).integers(90, size=300) + 2 * y
+    rows = pd.DataFrame(points[:, :2], columns=["a", "b"]).assign(zone=zones.astype(str))
+    table = pukeko.transform(rows.assign(y=y), "standardize | one_hot")
+    spelt = table.with_inputs(pukeko.Column.of(c.field, c.values) for c in table.inputs)
+    assert sparse.issparse(table.points())
+    np.testing.assert_array_equal(table.points().toarray(), spelt.points())
+    np.testing.assert_array_equal(table.take(y > 0).matrix(), spelt.matrix()[y > 0])
+    one, other = (pukeko.build(spec).fit(own).predict_proba(own) for own in (table, spelt))
+    np.testing.assert_allclose(one, other, atol=1e-3)

@@ -1,9 +1,10 @@
 """One column of a table, as a view of values that it shares with other views."""
 
+import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,9 @@ class _Store:
         self._ranking: tuple[Ints, Floats] | None = None
         self._lock = threading.Lock()
 
+    def __len__(self) -> int:
+        return len(self.values)
+
     def __reduce__(self) -> Any:
         return _Store, (self.values,)
 
@@ -36,6 +40,23 @@ class _Store:
             if self._ranking is None:
                 self._ranking = _ranked(self.values)
         return self._ranking
+
+
+class _Indicator(_Store):
+    """1 where `codes` has `code`, else 0. A coding may have thousands, and most are never read."""
+
+    def __init__(self, codes: Ints, code: int) -> None:
+        self.codes, self.code, self._ranking, self._lock = codes, code, None, threading.Lock()
+
+    @functools.cached_property
+    def values(self) -> Floats:
+        return _Store((self.codes == self.code).astype(np.float64)).values
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __reduce__(self) -> Any:
+        return _Indicator, (self.codes, self.code)
 
 
 def _ranked(values: Floats) -> tuple[Ints, Floats]:
@@ -92,6 +113,25 @@ class Column:
         lookup = [index.get(label or "", MISSING_CODE) for label in found]
         return cls.of(Field(name, Kind.NOMINAL, tuple(labels)), recoded(codes, lookup))
 
+    def indicators(self, codes: Mapping[str, int]) -> list["Column"]:
+        """A named 0/1 column for each of some labels' codes. A missing label is missing in all."""
+        own, fields = self.values, [Field(name, Kind.NUMERIC, scaled=True) for name in codes]
+        if (missing := own < 0).any():
+            gaps = np.where(missing, np.nan, 0.0)
+            return [Column.of(f, gaps + (own == code)) for f, code in zip(fields, codes.values())]
+        return [Column(f, _Indicator(own, code)) for f, code in zip(fields, codes.values())]
+
+    @property
+    def indicated(self) -> tuple[tuple[int, int], int] | None:
+        """For an indicator without gaps: a key that those of one column share, and its code."""
+        if not isinstance(self._store, _Indicator):
+            return None
+        return (id(self._store.codes), id(self._rows)), self._store.code
+
+    @property
+    def indicated_codes(self) -> Ints:
+        return self._own(cast(_Indicator, self._store).codes)
+
     @classmethod
     def text(cls, name: str, cells: Any) -> "Column":
         return cls.of(Field(name, Kind.TEXT, role=ColumnRole.IGNORED), cells)
@@ -120,7 +160,7 @@ class Column:
         return self.field.role
 
     def __len__(self) -> int:
-        return len(self._store.values if self._rows is None else self._rows)
+        return len(self._store if self._rows is None else self._rows)
 
     @property
     def values(self) -> Any:

@@ -11,6 +11,7 @@ from pukeko.core.monitor import note
 from pukeko.data.arrays import Floats
 from pukeko.data.column import Column
 from pukeko.data.labels import label_of
+from pukeko.data.matrices import matrix_of
 from pukeko.data.schema import Field, Kind
 
 NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
@@ -73,7 +74,7 @@ def moment_text(seconds: float) -> str:
 def frame_of(columns: Sequence[Column]) -> Any:
     if columns and all(column.kind is Kind.NUMERIC for column in columns):
         # pandas would copy each column twice.
-        block = np.array([column.values for column in columns])
+        block = matrix_of(columns, len(columns[0]))
         return pd.DataFrame(block.T, columns=[column.name for column in columns], copy=False)
     return pd.DataFrame({column.name: _pandas_values(column) for column in columns})
 

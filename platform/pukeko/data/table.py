@@ -15,6 +15,7 @@ from pukeko.data.column import Column, take_rows
 from pukeko.data.costs import Costs, CostsLike
 from pukeko.data.frames import frame_of
 from pukeko.data.labels import position
+from pukeko.data.matrices import matrix_of, points_of
 from pukeko.data.origins import Origins
 from pukeko.data.reading import Reading
 from pukeko.data.schema import ColumnRole, Field, Schema
@@ -108,10 +109,11 @@ class Table:
 
     def matrix(self) -> Floats:
         """A new (rows, inputs) array of floats: label codes for labels, NaN for missing."""
-        by_column = np.empty((len(self.inputs), len(self)))
-        for line, column in zip(by_column, self.inputs):
-            line[:] = column.numbers
-        return by_column.T
+        return matrix_of(self.inputs, len(self)).T
+
+    def points(self) -> Any:
+        """As `matrix`, but row by row, and sparse if it is mostly the 0s of one-hot codings."""
+        return points_of(self.inputs, len(self))
 
     def changed(self, **changes: Any) -> "Table":
         return replace(self, **changes)

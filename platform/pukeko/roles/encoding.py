@@ -97,16 +97,7 @@ class Encoder:
         if name in self.fills and (missing := column.missing).any():
             column = Column.of(column.field, np.where(missing, self.fills[name], column.values))
         if name in self.indicators:
-            made = self.indicators[name]
-            # The last line takes the rows whose label has no column.
-            lines, marks = (
-                np.full(len(column.labels) + 1, -1),
-                np.zeros((len(made) + 1, len(column))),
-            )
-            lines[list(made.values())] = np.arange(len(made))
-            marks[lines[column.values], np.arange(len(column))] = 1
-            marks[:, np.flatnonzero(column.missing)] = np.nan
-            return [Column.numeric(new, own, scaled=True) for new, own in zip(made, marks)]
+            return column.indicators(self.indicators[name])
         if name in self.scales:
             mean, deviation = self.scales[name]
             return [Column.numeric(name, (column.numbers - mean) / deviation, scaled=True)]

@@ -111,17 +111,3 @@ class Points:
             return np.sqrt(squares), places
 
         return search
-
-
-def count_distinct(rows: Floats) -> int:
-    """By one number for each row, since sorting whole rows is slow."""
-    return len(
-        np.unique(np.einsum("ij,j->i", rows, np.random.default_rng(0).random(rows.shape[1])))
-    )
-
-
-def squared_distances(rows: Floats, others: Floats) -> Floats:
-    distances = rows @ (-2 * others.T)
-    distances += np.einsum("ij,ij->i", rows, rows)[:, None]
-    distances += np.einsum("ij,ij->i", others, others)
-    return np.maximum(distances, 0, out=distances)
