@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pukeko import Flags, Floats, Ints, ratio
+from pukeko import Flags, Floats, Ints
 from pukeko.toolkit.kernels import kernel
 from pukeko.toolkit.trees.counts import TOLERANCE
 from pukeko.toolkit.trees.entropy import information, near_ties
 from pukeko.toolkit.trees.frontier import Division, Frontier
 from pukeko.toolkit.trees.ranked import Ranked
-from pukeko.toolkit.trees.splits import Splits, Tests
+from pukeko.toolkit.trees.splits import Splits
 
 # Each side of a cut needs this share of the known weight per class, up to MOST_SIDE.
 SIDE_SHARE, MOST_SIDE = 0.1, 25
@@ -33,51 +33,68 @@ class GainRatioSplitter:
         data = frontier.data
         side_share = SIDE_SHARE / self.n_classes
         found = information(frontier, self.min_leaf, side_share, MOST_SIDE, self.near_ties)
-        # Choosing among many cuts is paid for, by the bits that it takes to name one.
-        gains = found.gain - np.log2(np.maximum(found.n_cuts, 1)) / frontier.counts.sum(axis=1)
-        gains[(gains < TOLERANCE) & ~data.is_nominal[:, None]] = np.nan
-        ratios = ratio(gains, found.split_information)
-        best = np.full(len(frontier), -1)
-        _choose(gains, ratios, self.sets_average, best)
-
-        def chosen(nominal: bool) -> tuple[tuple[Ints, Ints], dict[str, Floats]]:
-            nodes = np.flatnonzero((best >= 0) & (data.is_nominal[best] == nominal))
-            return (best[nodes], nodes), {"gain ratio": ratios[best[nodes], nodes]}
-
-        by_label, label_figures = chosen(nominal=True)
-        by_cut, cut_figures = chosen(nominal=False)
-        below, above = (r[by_cut].astype(np.int64) for r in (found.rank_below, found.rank_above))
-        tests = [
-            data.branch_per_label(by_label[0], label_figures),
-            Tests.thresholds(by_cut[0], _thresholds(data, by_cut[0], below, above), cut_figures),
-        ]
-        nodes = np.append(by_label[1], by_cut[1])
-        return Division(frontier, Splits.of(len(frontier), nodes, Tests.joined(tests)))
-
-
-def _thresholds(data: Ranked, columns: Ints, below: Ints, above: Ints) -> Floats:
-    """The largest training value, of any node, that is not above each cut's midpoint."""
-    low, high = data.value_of(columns, below), data.value_of(columns, above)
-    # A value that is the midpoint on paper may be a few roundings above it in binary.
-    middles = low / 2 + high / 2 + 4 * np.spacing(np.maximum(abs(low), abs(high)))
-    ranks = np.empty_like(below)
-    for column in np.unique(columns):
-        own = columns == column
-        ranks[own] = np.searchsorted(data.values_of(column), middles[own], side="right")
-    return data.value_of(columns, np.minimum(ranks, above - 1))
+        best, ratios = np.full(len(frontier), -1), np.zeros(len(frontier))
+        _choose(
+            *(found.gain, found.split_information, found.n_cuts, frontier.counts),
+            *(data.is_nominal, self.sets_average, best, ratios),
+        )
+        nodes = best >= 0
+        columns = best[nodes]
+        cuts = _thresholds(best, found.rank_below, found.rank_above, data.values, data.offsets)
+        tests = data.full_tests(columns, cuts[nodes], {"gain ratio": ratios[nodes]})
+        return Division(frontier, Splits.one_each(nodes, tests))
 
 
 @kernel
-def _choose(gains: Floats, ratios: Floats, sets_average: Flags, best: Ints) -> None:
+def _thresholds(best: Ints, below: Floats, above: Floats, values: Floats, offsets: Ints) -> Floats:
+    """The largest training value, of any node, that is not above each cut's midpoint."""
+    cuts = np.full(len(best), np.nan)
+    for node in range(len(best)):
+        column = best[node]
+        if column >= 0 and above[column, node]:
+            at, end = (
+                offsets[column] + int(below[column, node]),
+                offsets[column] + int(above[column, node]),
+            )
+            low, high = values[at], values[end]
+            # A value that is the midpoint on paper may be a few roundings above it in binary.
+            middle = low / 2 + high / 2 + 4 * np.spacing(max(abs(low), abs(high)))
+            while end - at > 1:
+                probe = (at + end) // 2
+                at, end = (probe, end) if values[probe] <= middle else (at, probe)
+            cuts[node] = values[at]
+    return cuts
+
+
+@kernel
+def _choose(
+    gains: Floats,
+    split_information: Floats,
+    n_cuts: Floats,
+    counts: Floats,
+    is_nominal: Flags,
+    sets_average: Flags,
+    best: Ints,
+    ratios: Floats,
+) -> None:
     """Take the best gain ratio among tests of at least average gain; of equals, the first."""
     for node in range(len(best)):
-        total, n_tests = 0.0, 0
+        weight, total, n_tests = 0.0, 0.0, 0
+        for label in range(counts.shape[1]):
+            weight += counts[node, label]
         for column in range(len(gains)):
+            if gains[column, node] == gains[column, node] and not is_nominal[column]:
+                # Choosing among many cuts is paid for, by the bits that it takes to name one.
+                gain = gains[column, node] - np.log2(max(n_cuts[column, node], 1.0)) / weight
+                gains[column, node] = gain if gain >= TOLERANCE else np.nan
             if sets_average[column] and gains[column, node] == gains[column, node]:
                 total += gains[column, node]
                 n_tests += 1
-        record = 0.0
         for column in range(len(gains) if n_tests else 0):
-            gains_enough = gains[column, node] >= total / n_tests - GAIN_SLACK
-            if gains_enough and ratios[column, node] > record + TOLERANCE:
-                record, best[node] = ratios[column, node], column
+            gain, spread = gains[column, node], split_information[column, node]
+            if (
+                spread
+                and gain >= total / n_tests - GAIN_SLACK
+                and gain / spread > ratios[node] + TOLERANCE
+            ):
+                ratios[node], best[node] = gain / spread, column

@@ -42,8 +42,8 @@ class ID3(TreeClassifier):
     def divide(self, frontier: Frontier) -> Division:
         gains = np.nan_to_num(information(frontier, least_branch=0).gain)
         best = gains.max(axis=0)
-        nodes = np.flatnonzero(best > TOLERANCE)
+        nodes = best > TOLERANCE
         # Rounding must not decide between equal gains: the first column wins.
         columns = (gains[:, nodes] > best[nodes] - 1e-12).argmax(axis=0)
-        tests = frontier.data.branch_per_label(columns, {"gain": best[nodes]})
-        return Division(frontier, Splits.of(len(frontier), nodes, tests))
+        tests = frontier.data.full_tests(columns, np.empty(len(columns)), {"gain": best[nodes]})
+        return Division(frontier, Splits.one_each(nodes, tests))

@@ -18,7 +18,7 @@ def totals(by_class: Floats) -> Floats:
     """Sum the last axis. numpy is slow to reduce a short one, so that goes column by column."""
     if not 1 < by_class.shape[-1] <= SHORT_AXIS:
         return by_class.sum(axis=-1)
-    return functools.reduce(np.add, np.moveaxis(by_class, -1, 0))
+    return functools.reduce(np.add, by_class.T).T
 
 
 def row_maxima(by_class: Floats) -> Floats:
@@ -36,7 +36,8 @@ def softmax(logits: Floats) -> Floats:
 
 def ratio(part: Any, whole: Any, otherwise: float = 0.0) -> Floats:
     """Divide, with `otherwise` wherever `whole` is 0."""
-    result = np.full(np.broadcast(part, whole).shape, otherwise)
+    result = np.empty(np.broadcast(part, whole).shape)
+    result.fill(otherwise)
     return np.divide(part, whole, out=result, where=np.asarray(whole) != 0)
 
 

@@ -1,5 +1,6 @@
 """The nodes that are about to be split, with their rows, and the step to their children."""
 
+import functools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -68,6 +69,10 @@ class Frontier:
         counts = counts_of(data.table, data.centre, np.zeros(n_rows, np.intp), 1)
         return cls.of(data, 0, counts, np.array([0, n_rows]), np.arange(n_rows))
 
+    @functools.cached_property
+    def sizes(self) -> Ints:
+        return self.starts[1:] - self.starts[:-1]
+
     def limited_to(self, column: int) -> "Frontier":
         only = np.zeros_like(self.may_vary)
         only[column] = True
@@ -85,11 +90,11 @@ class Division:
         n = len(frontier)
         self.frontier, self.splits = frontier, splits
         self.first_children = starts_of(splits.n_branches)
-        self.parents = parents = np.repeat(np.arange(n), splits.n_branches)
+        self.parents = parents = np.arange(n).repeat(splits.n_branches)
         n_bins = n + len(parents)
         # An entry's bin is n + its child, or its own node if it is to be spread.
         if draft is None:
-            self._bins = np.repeat(np.arange(n, dtype=np.uint32), np.diff(frontier.starts))
+            self._bins = np.arange(n, dtype=np.uint32).repeat(frontier.sizes)
         else:
             is_kept = splits.n_branches[draft.parents] > 0
             bins = np.where(is_kept, n + np.cumsum(is_kept) - 1, draft.parents)
@@ -127,7 +132,9 @@ class Division:
         """Number the wanted children, in batches whose frontiers fit in memory."""
         children = np.flatnonzero(wanted)
         room = max(BATCH_ROWS, 2 * len(self.frontier.data.labels))
-        batch_of = np.cumsum(self._n_entries[children]) // room
+        batch_of = self._n_entries[children].cumsum() // room
+        if len(children) and not batch_of[-1]:
+            return [children]
         return [children[batch_of == batch] for batch in np.unique(batch_of)]
 
     def frontier_of(self, children: Ints) -> Frontier:

@@ -38,13 +38,12 @@ def sapling(root: Frontier, splitter: Splitter) -> Tree:
 
 def stops_of(counts: Floats, centre: float | None, depths: Ints | int, rules: Splitter) -> Ints:
     """Say which nodes are leaves whatever their columns hold. The rest wait to be split."""
-    weights = weights_of(counts, centre)
-    stops = np.full(len(counts), Stop.BY_HAND, np.int8)
+    weights, stops = weights_of(counts, centre), np.full(len(counts), Stop.BY_HAND.value, np.int8)
     if rules.max_depth is not None:
-        stops[np.broadcast_to(depths, len(counts)) >= rules.max_depth] = Stop.DEPTH
-    stops[weights < rules.min_parent - TOLERANCE] = Stop.SMALL_NODE
-    stops[are_pure(counts, centre)] = Stop.PURE
-    stops[weights <= 0] = Stop.EMPTY
+        stops[np.asarray(depths) >= rules.max_depth] = Stop.DEPTH.value
+    stops[weights < rules.min_parent - TOLERANCE] = Stop.SMALL_NODE.value
+    stops[are_pure(counts, centre)] = Stop.PURE.value
+    stops[weights <= 0] = Stop.EMPTY.value
     return stops
 
 
@@ -66,7 +65,7 @@ class Growth:
         self._grown.append((nodes, division.splits, first + division.first_children[:-1]))
         self._counts.append(division.counts)
         self._stops.append(stops)
-        is_open = (stops == Stop.BY_HAND) & (levels > 1)
+        is_open = (stops == Stop.BY_HAND.value) & (levels > 1)
         self._pending += [(division, b, first, levels - 1) for b in division.batches(is_open)]
         return float(weights_of(division.counts, centre)[is_open].sum())
 

@@ -7,7 +7,7 @@ from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 from pukeko.toolkit.binning import midpoints, quantile_ends
 from pukeko.toolkit.kernels import kernel
-from pukeko.toolkit.trees.runs import spans, starts_of
+from pukeko.toolkit.trees.runs import starts_of
 from pukeko.toolkit.trees.splits import Tests
 
 MISSING_RANK = 0
@@ -62,11 +62,16 @@ class Ranked:
     def midpoints(self, columns: Ints, below: Ints, above: Ints) -> Floats:
         return midpoints(self.value_of(columns, below), self.value_of(columns, above))
 
-    def branch_per_label(self, columns: Ints, figures: dict[str, Floats]) -> Tests:
-        sizes = self.n_values[columns]
-        keys = self.values[spans(self.offsets[columns] + 1, sizes)]
-        branches = spans(np.zeros(len(columns), np.int64), sizes)
-        return Tests(columns, np.ones(len(columns), np.bool_), sizes, keys, branches, figures)
+    def full_tests(self, columns: Ints, cuts: Floats, figures: dict[str, Floats]) -> Tests:
+        """A branch for each label of a nominal column. Any other is cut in two."""
+        by_label = self.is_nominal[columns]
+        sizes = np.where(by_label, self.n_values[columns], 2)
+        starts = starts_of(sizes)
+        branches = np.arange(starts[-1]) - starts[:-1].repeat(sizes)
+        keys = self.values.take((self.offsets[columns] + 1).repeat(sizes) + branches, mode="clip")
+        lower = starts[:-1][~by_label]
+        keys[lower], keys[lower + 1] = cuts[~by_label], np.inf
+        return Tests(columns, by_label, sizes, keys, branches, figures)
 
 
 def _median(values: Floats, weights: Floats) -> float:

@@ -9,14 +9,14 @@ from pukeko.toolkit.kernels import kernel
 def starts_of(lengths: Array) -> Ints:
     """Where each run starts, and at the end where the last one stops."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
     return starts
 
 
 def spans(firsts: Array, lengths: Array) -> Ints:
     """Join `range(first, first + length)` for each pair."""
     starts = starts_of(lengths)
-    return np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
+    return np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(lengths)
 
 
 @kernel

@@ -137,8 +137,16 @@ class Splits:
             n_branches[n_tests > 0] = highest[starts_of(n_tests)[:-1][n_tests > 0]] + 1
         # Missing values may have a branch to themselves.
         n_branches = np.maximum(n_branches, fallbacks + 1) * (n_tests > 0)
-        stops = np.where(n_tests > 0, Stop.NOT, Stop.NO_SPLIT)
+        stops = np.where(n_tests > 0, int(Stop.NOT), int(Stop.NO_SPLIT))
         return cls(n_branches, n_tests, fallbacks, stops, tests)
+
+    @classmethod
+    def one_each(cls, is_split: Flags, tests: Tests) -> "Splits":
+        """For tests in the order of their nodes, with a branch for each key. Rows are spread."""
+        n_branches = np.zeros(len(is_split), np.int32)
+        n_branches[is_split] = tests.sizes
+        stops = np.where(is_split, int(Stop.NOT), int(Stop.NO_SPLIT))
+        return cls(n_branches, is_split, np.full(len(is_split), SPREAD), stops, tests)
 
     def __len__(self) -> int:
         return len(self.stops)

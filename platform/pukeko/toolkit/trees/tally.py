@@ -44,9 +44,9 @@ def tally(frontier: "Frontier", wanted: Flags | None = None) -> Iterator[Cells]:
     Each batch overwrites the one before.
     """
     data = frontier.data
-    pairs = np.flatnonzero(frontier.may_vary if wanted is None else wanted)
+    pairs = (frontier.may_vary if wanted is None else wanted).ravel().nonzero()[0]
     n_classes = frontier.counts.shape[1]
-    room = BATCH + int(np.diff(frontier.starts).max()) * (n_classes if len(frontier.targets) else 1)
+    room = BATCH + int(frontier.sizes.max()) * (n_classes if len(frontier.targets) else 1)
     runs = np.empty((3, min(len(pairs), BATCH) + 1), np.int64)
     ranks, labels, weights = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room)
     while len(pairs):
