@@ -66,6 +66,7 @@ from .data.costs import (
 )
 from .data.files import write as write
 from .data.frames import moment_text as moment_text
+from .data.guesses import check_bad_class as check_bad_class
 from .data.labels import number_in as number_in, position as position, unused_name as unused_name
 from .data.matrices import Coded as Coded
 from .data.reading import Reading as Reading, Sheet as Sheet, Source as Source

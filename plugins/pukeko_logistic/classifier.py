@@ -7,6 +7,7 @@ from scipy.special import log_ndtr
 from pukeko import (
     Classifier,
     Floats,
+    Kind,
     Param,
     Table,
     aligned,
@@ -107,6 +108,8 @@ class Logistic(Classifier):
         lines = [f"Deviance {figure(self.deviance_)}."]
         if references := self.terms_.reference_names(self.schema_.inputs):
             lines.append(f"Labels are set against {listed(references, most=len(references))}.")
+        if dates := [own.name for own in self.schema_.inputs if own.kind is Kind.DATE]:
+            lines.append(f"{listed(dates)} counts in seconds, of which a year has 31.6 million.")
         coefficients = self.coefficients()
         for at, label in enumerate(others):
             rows = [["Term", "Coefficient", "Std. error", "Odds ratio", "p"]]

@@ -5,7 +5,7 @@ DECLARATION = Declaration(
     "pukeko_rank_select.selector:RankSelect",
     "Keep the columns that score best by themselves.",
     handles=Handles.ANY_TABLE,
-    aliases=["Ranker"],
+    aliases=["Ranker", "InfoGainAttributeEval"],
 )
 __getattr__ = lazy_classes(DECLARATION)
 

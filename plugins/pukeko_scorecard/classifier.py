@@ -10,6 +10,7 @@ from pukeko import (
     Param,
     Table,
     aligned,
+    check_bad_class,
     figure,
     listed,
     parallel_map,
@@ -18,8 +19,8 @@ from pukeko import (
 from pukeko.toolkit.design import Design
 from pukeko.toolkit.formulas.terms import Value, Values
 from pukeko.toolkit.logistic import fit_logistic, one_hot
-from pukeko.toolkit.scorecards.card import Card
-from pukeko.toolkit.scorecards.classing import Classing, bad_class
+from pukeko.toolkit.scorecards.card import Card, Scaling
+from pukeko.toolkit.scorecards.classing import Classing, bad_class, note_unused_codes
 from pukeko.toolkit.scorecards.evidence import HEADER, Evidence
 
 
@@ -44,16 +45,25 @@ class Scorecard(Classing, Classifier):
     least_iv: Annotated[float, Param("The least information value of a column.", min=0)] = 0.0
     ridge: Annotated[float, Param("The penalty on each squared coefficient.", min=0)] = 0.01
 
+    def check_table(self, table: Table) -> None:
+        super().check_table(table)
+        check_bad_class(table.classes[bad_class(table)], table.classes, "A scorecard")
+
+    @property
+    def scaling(self) -> Scaling:
+        factor = self.double / math.log(2)
+        return Scaling(self.points - factor * math.log(self.odds), factor)
+
     def _fit(self, table: Table) -> None:
         bad = bad_class(table)
         found = parallel_map(lambda column: self.evidence_of(column, table), table.inputs)
+        note_unused_codes(self.special, found)
         useful = [own for own in found if own.information_value > max(self.least_iv, 1e-9)]
         kept, (intercept, *slopes) = self._regression(useful, table, bad)
         if self.correction_ is not None:
             # The card is of the true odds, and the decision is still that of the balanced rows.
             intercept += math.log(self._shift(bad))
-        factor = self.double / math.log(2)
-        even = self.points - factor * math.log(self.odds)
+        even, factor = self.scaling
         base = round(even + factor * intercept, self.decimals)
         # What rounding took from the base is handed to the columns.
         rest = (even + factor * intercept - base) / max(len(kept), 1)

@@ -1,5 +1,6 @@
 """The query around a model's expressions."""
 
+import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -30,21 +31,21 @@ def export(
     source, names = words.table_name(table), Names(model.schema_.names)
     *first, last = steps_of(model, fitted=True)
     is_bare = isinstance(last, TreeModel) and all(step.role is Role.RESAMPLER for step in first)
-    stages, outputs = Stages(names, dialect, is_bare=is_bare), dict[str, Value]()
-    node = {}
+    tag = f"{zlib.crc32(f'{model}{model.summary()}'.encode(errors='replace')):08x}"[:5]
+    stages = Stages(names, dialect, tag, is_bare=is_bare)
     if is_bare or nodes or mode not in (None, "assign"):
         view = ExportedTree(model, mode, nodes)
         tree = TreeSql(view.tree, view.fields, {f.name: words.Subject(f) for f in view.fields})
         if view.selected:
             chosen = "\n   OR ".join(f"({tree.reaches(node)})" for node in view.selected)
             return f"SELECT t.*\nFROM {source} t\nWHERE {chosen}\n"
-        node = {words.name(names.new("node")): tree.node()}
+        node = words.name(names.new("node"))
         if not view.tree.spreads:
-            return _query([node, _by_leaf(view, next(iter(node)), names)], source)
-    for name, value in _outputs(model, with_confidence=is_bare).items():
-        outputs[names.new(name)] = value
-    stages.add(outputs)
-    stages.columns[0] = node | stages.columns[0]
+            leaf = stages.working_name("node")
+            outputs = {node: f"t.{leaf}"} | _by_leaf(view, leaf, names)
+            return _query([{leaf: tree.node()}, outputs], source)
+        stages.shown[node] = tree.node()
+    stages.add({names.new(n): own for n, own in _outputs(model, with_confidence=is_bare).items()})
     return _query(stages.columns, source)
 
 
@@ -79,13 +80,13 @@ def _outputs(model: Any, *, with_confidence: bool) -> Mapping[str, Value]:
 
 def _changed(model: Any, before: Mapping[str, Value], after: Mapping[str, Value]) -> Any:
     """A filter's outputs stand beside the table's own columns, so they need other names."""
-    return {
-        value.name if isinstance(value, Named) else f"new_{own.name}": mapped(value, own.labels)
-        if own.kind.has_labels
-        else value
-        for own in model.apply(Table.blank(model.schema_.inputs)).schema.inputs
-        if (value := after[own.name]) is not before.get(own.name)
-    }
+    changed = {}
+    for own in model.apply(Table.blank(model.schema_.inputs)).schema.inputs:
+        if isinstance(value := after[own.name], Named):
+            changed[value.name] = value.of
+        elif value is not before.get(own.name):
+            changed[f"new_{own.name}"] = mapped(value, own.labels) if own.kind.has_labels else value
+    return changed
 
 
 def _query(stages: Sequence[Mapping[str, str]], source: str) -> str:

@@ -47,8 +47,12 @@ class Sql:
 class Stages:
     names: Names
     dialect: str | None
+    # Starts the name of each working column. A table may hold another model's results.
+    tag: str
     # For each stage, its columns' expressions by name.
     columns: list[dict[str, str]] = field(default_factory=list)
+    # What a reader will want to see, besides the outputs.
+    shown: dict[str, str] = field(default_factory=dict)
     # Whether trees read the raw labels themselves, which adds no column.
     is_bare: bool = False
 
@@ -56,18 +60,19 @@ class Stages:
         self._uses = collections.Counter[Term]()
         self._written: dict[Term, Sql] = {}
         self._labels: dict[Term, Value] = {}
-        self._outputs: dict[Value, str] = {}
         self._n_nodes = 0
 
     def add(self, outputs: Mapping[str, Value]) -> None:
-        """An output that others are made from comes before them."""
-        self._outputs = {value: name for name, value in outputs.items()}
+        """Only the last stage has the outputs' names, so the table's own columns can hide none."""
         self._count(outputs.values())
         made = {words.name(name): self._sql(value).text for name, value in outputs.items()}
-        if last := {name: text for name, text in made.items() if text != f"t.{name}"}:
-            self.columns.append(last)
+        self.columns.append(self.shown | made)
         if len(self.names) > MOST_COLUMNS:
             raise CapabilityError(f"The query would pass the limit of {MOST_COLUMNS:,} columns.")
+
+    def working_name(self, wanted: str) -> str:
+        short = f"_{self.tag}_{wanted}".encode()[:LONGEST_NAME].decode(errors="ignore")
+        return words.name(self.names.new(short))
 
     def _count(self, values: Iterable[Value]) -> None:
         for term in (value for value in values if isinstance(value, Term)):
@@ -89,33 +94,34 @@ class Stages:
             is_condition = isinstance(value, Call) and value.name in CONDITIONS
             is_shared = self._uses[value] > 1 or sql.depth > DEEPEST
             if isinstance(value, Named) or (is_shared and sql.depth and not is_condition):
-                self._keep(value, value.name if isinstance(value, Named) else "_value")
+                self._keep(value, value.name if isinstance(value, Named) else "value")
+            if isinstance(value, Named):
+                for own in (*value.beside, value):
+                    shown = self._written[own] if own is value else self._sql(own.of)
+                    self.shown[words.name(self.names.new(own.name))] = shown.text
         return self._written[value]
 
-    def _keep(self, term: Term, wanted: str, *, is_label: bool = False) -> Sql:
+    def _keep(self, term: Term, wanted: str) -> Sql:
         sql = self._written[term]
-        short = wanted.encode()[:LONGEST_NAME].decode(errors="ignore")
-        name = words.name(self._outputs.get(term) or self.names.new(short))
+        name = self.working_name(wanted)
         if sql.stage == len(self.columns):
             self.columns.append({})
         # PostgreSQL would keep constants as decimals, which are slow.
-        is_cast = self.dialect == "postgresql" and not is_label and term not in self._outputs
+        is_cast = self.dialect == "postgresql" and not _gives_labels(term)
         self.columns[sql.stage][name] = _double(sql.text) if is_cast else sql.text
         self._written[term] = Sql(f"t.{name}", sql.stage + 1)
         return self._written[term]
 
-    def _column(self, value: Value, wanted: str, *, is_label: bool = False) -> Sql:
+    def _column(self, value: Value, wanted: str) -> Sql:
         """For what a CASE asks about again and again."""
         if isinstance(value, Source) and value.field.kind is Kind.NUMERIC:
             return Sql(words.Subject(value.field).column)
         sql = self._sql(value)
-        return self._keep(value, wanted, is_label=is_label) if sql.depth else sql
+        return self._keep(value, wanted) if sql.depth else sql
 
     def _spelt(self, term: Term) -> Sql:
         match term:
             case Named():
-                for other in term.beside:
-                    self._sql(other)
                 return self._sql(term.of)
             case Source() if term.field.kind is Kind.DATE:
                 if self.dialect is None:
@@ -135,7 +141,7 @@ class Stages:
         return _made_of(parts, _called(term.name, [part.text for part in parts]))
 
     def _binned(self, bins: Bins) -> Sql:
-        of = self._column(bins.of, "_value")
+        of = self._column(bins.of, "value")
         values, otherwise = list(map(self._sql, bins.values)), self._sql(bins.otherwise)
         cases = [(f"{of.text} IS NULL", otherwise.text)]
         cases += [
@@ -156,7 +162,7 @@ class Stages:
                 continue
             if own.kind.has_labels:
                 value = self._labels.setdefault(value, mapped(value, own.labels))
-            parts.append(self._column(value, f"_{own.name}", is_label=own.kind.has_labels))
+            parts.append(self._column(value, own.name))
             subjects[own.name] = words.Subject(own, parts[-1].text)
         text = TreeSql(leaves.tree, leaves.fields, subjects).blended(leaves.by_node)
         if leaves.tree.spreads:
@@ -167,6 +173,11 @@ class Stages:
 def _made_of(parts: list[Sql], text: str, depth: int = 1) -> Sql:
     stage, deepest = (max((getattr(p, n) for p in parts), default=0) for n in ("stage", "depth"))
     return Sql(text, stage, deepest + depth)
+
+
+def _gives_labels(term: Term) -> bool:
+    """One that does has a label among its own choices."""
+    return any(isinstance(own, str) for own in term.operands)
 
 
 def _double(text: str) -> str:

@@ -26,16 +26,17 @@ from pukeko import (
 from pukeko.toolkit.formulas.terms import TIE, Values, call, case, of_largest
 from pukeko.toolkit.formulas.translation import Answer, Translator, at_least_cost
 from pukeko.toolkit.ranking import Ranking
+from pukeko.toolkit.scorecards.card import scaling_of
 
-AIMS = ("cutoff", "sensitivity", "specificity", "costs")
+AIMS = ("cutoff", "pass_mark", "sensitivity", "specificity", "costs")
 
 
 @with_parameters
 class Threshold(MetaClassifier):
     """Predict the positive class wherever its probability reaches a cut-off.
 
-    Give the cut-off, or a sensitivity or specificity to reach on held-out rows. With none of
-    those, it is the cut-off of least expected cost.
+    Give the cut-off, a scorecard's pass mark, or a sensitivity or specificity to reach on held-out
+    rows. With none of those, it is the cut-off of least expected cost.
     """
 
     example: ClassVar = {"cutoff": 0.5}
@@ -44,10 +45,11 @@ class Threshold(MetaClassifier):
         "check_classifiers_train": "Its point is to decide otherwise than by the top probability."
     }
 
-    is_wrapper = True
+    is_wrapper = keeps_probabilities = True
 
     base: Base = "logistic"
     cutoff: Annotated[float | None, Param("A fixed cut-off.", above=0, below=1)] = None
+    pass_mark: Annotated[float | None, Param("For a scorecard: the lowest score to pass.")] = None
     sensitivity: Annotated[
         float | None, Param("The share of positives to find.", above=0, max=1)
     ] = None
@@ -62,10 +64,12 @@ class Threshold(MetaClassifier):
         super().check_parameters()
         if len(given := [aim for aim in AIMS if getattr(self, aim) is not None]) > 1:
             raise SpecError(f"threshold takes one aim, not {listed(given)}.")
+        if self.pass_mark is not None and scaling_of(self.fresh("base")) is None:
+            raise SpecError("threshold takes a pass_mark only if its base ends in a scorecard.")
 
     def check_table(self, table: Table) -> None:
         super().check_table(table)
-        if not (self.cutoff or self.sensitivity or self.specificity):
+        if not (self.cutoff or self.sensitivity or self.specificity) and self.pass_mark is None:
             table.needed_costs(self.costs, "threshold, without a cutoff or a rate,")
 
     def _fit(self, table: Table) -> None:
@@ -74,6 +78,9 @@ class Threshold(MetaClassifier):
         rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
         self.positive_ = rarest if named is None else position(named, table.classes, "class")
         self.cutoff_, self.cost_matrix_, self.correction_ = self.cutoff, None, None
+        if self.pass_mark is not None and (scaling := scaling_of(self.fresh("base"))):
+            # Less than the last decimal of any card below it, so that the score itself passes.
+            self.cutoff_ = float(scaling.risk_at(self.pass_mark - 5e-7))
         # The cut-off settles the decision, so nothing within is to heed the costs.
         plain = table.spend_costs()[1]
         if self.sensitivity or self.specificity:
@@ -83,7 +90,7 @@ class Threshold(MetaClassifier):
                 self._reaching(held.probabilities[0], held.rows),
             )
             return
-        if self.cutoff is None:
+        if self.cutoff_ is None:
             costs = table.spend_costs(self.costs)[0]
             self.cost_matrix_ = matrix = costs.matrix(table.classes)
             if len(matrix) == 2:
@@ -139,4 +146,6 @@ class Threshold(MetaClassifier):
         if self.cutoff_ is not None:
             label = self.schema_.classes[self.positive_]
             rule = f"Predicts {label} from a probability of {self.cutoff_:.6g}."
+        if self.pass_mark is not None:
+            rule = f"Predicts {label} below a score of {self.pass_mark:g}."
         return [rule, *self.members_[0].summary_as_part()]

@@ -2,7 +2,7 @@ from typing import Any, ClassVar
 
 from pukeko import Column, ColumnFilter, Field, Kind, Table, aligned, figure, note, with_parameters
 from pukeko.toolkit.formulas.terms import Named, Value
-from pukeko.toolkit.scorecards.classing import Classing, bad_class
+from pukeko.toolkit.scorecards.classing import Classing, bad_class, note_unused_codes
 from pukeko.toolkit.scorecards.evidence import HEADER, Evidence
 
 COLUMNS_SHOWN = 100
@@ -24,6 +24,7 @@ class WoE(Classing, ColumnFilter):
         if len(table.classes) > 2:
             note(f"woe weighs the evidence of {self.bad_!r} against all other classes together.")
         super()._fit(table)
+        note_unused_codes(self.special, self.learned_.values())
 
     def _learned(self, column: Column, table: Table) -> Evidence:
         return self.evidence_of(column, table)

@@ -32,7 +32,7 @@ SAVED = {
     "byte order mark": text().encode("utf-8-sig"),
     "utf-16 with tabs": text("\t").encode("utf-16"),
     "cp1252": text().encode("cp1252"),
-    "gzipped": gzip.compress(text().encode()),
+    "gzipped": gzip.compress(text().encode(), mtime=0),
     "pipes": text("|"),
     "spaces": text(" , "),
     "trailing separators": text(ending=",\n"),
@@ -90,7 +90,7 @@ def test_a_stray_word_among_numbers_is_named(file_of):
         ('a,b\n1,x\n2,"y\n3,z\n', "Line 3 .* opens a quote"),
         ("d,y\n01/02/2024,a\n03/04/2024,b\n", "--dates day-first"),
         (b"\x00\x01\x02\xff" * 9, "not text"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "damaged gzip"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-9], "damaged gzip"),
     ],
 )
 def test_a_bad_file_names_its_cause(file_of, content, cause):

@@ -206,3 +206,19 @@ def test_a_plugin_adds_a_step(flow_of, declare):
     declare("head", Head)
     path = flow_of(steps(top={"do": "head", "data": "loans"}, test=evaluating("top")))
     assert pukeko.run(path)["test"][0].n == 100
+
+
+def test_the_best_model_is_one_that_passes_the_checks(flow_of):
+    text = steps(
+        loans={"do": "read", "file": "sample:credit", "costs": [["bad", "good", 5]]},
+        test=evaluating(models=["c45", "threshold(base=logistic)"]),
+        gate={"do": "check", "of": "test", "metric": "accuracy", "at_least": 0.7},
+        best={"do": "train", "best_of": "test"},
+    )
+    done = pukeko.run(flow_of(text, start=""))
+    assert (str(done["test"].best_model()), str(done["best"])) == ("threshold", "c45")
+
+
+def test_a_dry_run_says_which_model_cannot_take_the_table(flow_of, notes):
+    pukeko.run(flow_of(steps(test=evaluating(models="id3"))), dry_run=True)
+    assert any(note.startswith("id3 will fail") for note in notes)

@@ -114,6 +114,18 @@ def test_dates_truths_whole_numbers_and_hostile_text(dialect, spec):
     assert_scores_match(scored_in(dialect, fitted, rows), fitted, rows)
 
 
+@pytest.mark.parametrize("dialect", DATABASES)
+@pytest.mark.parametrize("spec", ["scorecard", "logistic", "cart", "c45"])
+def test_a_table_that_holds_other_results_misleads_no_query(dialect, spec):
+    fitted, rows = fitted_on(spec, 2), new_rows()
+    earlier = scored_in("sqlite", pukeko.train(frame(3, 2), spec), rows[::-1]).assign(score=700.0)
+    rows = rows.join(earlier.drop(columns=rows.columns))
+    found = DATABASES[dialect](pukeko.export(fitted, "sql", table="my rows"), rows)
+    found = found.iloc[:, len(rows.columns) :].rename(columns=lambda name: name.removesuffix("_1"))
+    assert_scores_match(found, fitted, rows)
+    assert pukeko.verify(fitted, rows, dialect=dialect).passes
+
+
 def in_pypmml(fitted, rows):
     if not shutil.which("java"):
         pytest.skip("Java is not installed")

@@ -117,3 +117,29 @@ def test_merging_finds_what_trying_every_way_finds(seed, trend, most_turns):
 def test_a_bad_setting_names_its_cause(spec, cause):
     with pytest.raises(pukeko.PukekoError, match=cause):
         pukeko.train("sample:credit", spec)
+
+
+def test_good_is_never_taken_for_the_bad_class(run):
+    level, mostly_bad = loans(("a", 40, 10), ("b", 10, 40)), loans(("a", 40, 10), ("b", 10, 70))
+    card = card_of(pukeko.train(level, "scorecard"))
+    assert card["a"]["points"] > card["b"]["points"]
+    mostly_bad.to_csv("loans.csv", index=False)
+    for options in (["-m", "scorecard"], ["-m", "logistic", "--cutoffs"]):
+        assert "--positive bad" in run("evaluate", "loans.csv", *options, status=2).stderr
+        run("evaluate", "loans.csv", *options, "--positive", "bad")
+
+
+def test_a_cut_off_in_points():
+    rows = loans(("a", 2000, 20), ("b", 1000, 20), ("c", 500, 20))
+    model = pukeko.train(rows, "threshold(base=impute | scorecard, pass_mark=600)")
+    new = pd.DataFrame({"x": list("abc")})
+    assert list(model.predict(new)) == ["good", "good", "bad"]
+    assert list(scored_in("sqlite", model, new)["prediction"]) == ["good", "good", "bad"]
+    table = pukeko.show(model, "cutoffs", rows, costs={"bad": {"good": 50}}).data()["rows"]
+    [line] = [own for own in table if own["cutoff"] == 0.02]
+    assert line["score"] == pytest.approx(600 + 20 * math.log2(49 / 50))
+
+
+def test_a_special_code_that_no_column_holds_is_named(notes):
+    pukeko.train("sample:credit", "scorecard(special=[4, 99999])")
+    assert "No column holds the special code 99999." in notes

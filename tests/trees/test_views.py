@@ -93,7 +93,7 @@ def test_each_view_prints_from_the_command_line(run, view):
     [
         ("zero_r", {"view": "gains"}, "not a tree"),
         ("cart", {"view": "gain"}, "Did you mean 'gains'"),
-        ("cart", {"view": "risk", "percentiles": 10}, "no option 'percentiles'"),
+        ("cart", {"view": "risk", "percentiles": 10}, "'percentiles' is for --view gains"),
         ("cart", {"view": "gains", "target_class": "c2"}, "no class called 'c2'"),
     ],
 )

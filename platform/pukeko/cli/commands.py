@@ -15,6 +15,7 @@ from pukeko.cli.outputs import check_output, check_table_output
 from pukeko.cli.plugin_commands import plugin
 from pukeko.core.declarations import MODELS, PREPARERS
 from pukeko.core.display import printable
+from pukeko.core.files import check_not_binary
 
 
 @click.command()
@@ -116,6 +117,7 @@ def evaluate(
     """
     models = [pukeko.build(spec, MODELS) for spec in specs]
     if page is not None:
+        check_not_binary(page, "HTML")
         check_output(page, *filter(None, [data, test]))
     table = pukeko.read(data, **options.for_read(given))
     report = pukeko.evaluate(

@@ -86,7 +86,7 @@ def listening() -> Iterator[None]:
     with monitored(
         on_note=lambda text: listener.say(f"Note: {text}"),
         on_progress=listener.follow,
-        on_compile=lambda: listener.say("Compiling for this machine. This happens only once."),
+        on_compile=lambda: listener.say("Compiling for this machine, as each method does once."),
     ):
         yield
 

@@ -17,6 +17,7 @@ from pukeko.core.errors import PukekoError, suggestion
 from pukeko.core.files import discard_drafts
 
 BAD_INPUT, BROKEN_PIPE = 2, 141
+SYNONYMS = {"score": "predict", "fit": "train", "test": "evaluate", "compare": "evaluate"}
 
 
 class Refusal(click.ClickException):
@@ -51,7 +52,8 @@ class Pukeko(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands and not ctx.resilient_parsing:
-            raise Refusal(f"There is no command {args[0]!r}. {suggestion(args[0], self.commands)}")
+            advice = suggestion(SYNONYMS.get(args[0], args[0]), self.commands)
+            raise Refusal(f"There is no command {args[0]!r}. {advice}")
         ctx.meta["arguments"] = list(args)
         return super().resolve_command(ctx, args)
 

@@ -99,7 +99,7 @@ def show(model: str, profits: Any, costs: Any, trust: bool, as_json: bool, **giv
 @click.option(
     "--mode",
     metavar="assign|select",
-    help="sql, spss: score all rows, or keep those of each --node.  [default: assign]",
+    help="sql, spss: score all rows, or keep those of each --node.  [default: select with --node]",
 )
 @click.option("--node", "nodes", type=int, multiple=True, metavar="N", help="A node to select.")
 @click.option("--sideways", is_flag=True, default=None, help="dot, svg: put the root on the left.")

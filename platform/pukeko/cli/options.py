@@ -1,6 +1,6 @@
 """The options that several commands share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import click
@@ -36,6 +36,12 @@ ROLES: dict[str, dict[str, Any]] = {
         "nargs": 2,
         "multiple": True,
         "help": "Make it ordinal, with these labels from lowest to highest.",
+    },
+    "--outcome": {
+        "metavar": "CLASS A,B,C",
+        "nargs": 2,
+        "multiple": True,
+        "help": "Make a class of these values of the target. Others are left out.",
     },
     "--seed": {"type": int, "metavar": "N", "help": "For every random draw.  [default: 1]"},
 }
@@ -137,10 +143,17 @@ def for_reading(options: Mapping[str, Any]) -> dict[str, Any]:
 def for_read(options: Mapping[str, Any]) -> dict[str, Any]:
     """Translate the `data` options to the arguments of `pukeko.read`."""
     given = {name: value for name, value in options.items() if value is not None}
-    orders = {c: [label.strip() for label in labels.split(",")] for c, labels in given.pop("order")}
-    given["types"] = dict(given.pop("type")) | orders
+    given["types"] = dict(given.pop("type")) | _lists(given.pop("order"))
+    given["outcomes"] = _lists(given.pop("outcome"))
     given["costs"] = given.pop("cost")
     return given
+
+
+def _lists(pairs: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
+    for name, labels in pairs:
+        lists.setdefault(name, []).extend(label.strip() for label in labels.split(","))
+    return lists
 
 
 amount = click.option(

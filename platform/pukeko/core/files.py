@@ -11,6 +11,8 @@ from pukeko.core.errors import DataError, nearest
 
 type PathLike = str | os.PathLike[str]
 
+BINARY_ENDINGS = (".pdf", ".png", ".jpg", ".jpeg", ".docx", ".xlsx")
+
 _drafts: set[Path] = set()
 
 
@@ -74,3 +76,9 @@ def read_bytes(path: PathLike) -> bytes:
         raise DataError(absence_of(source)) from None
     except OSError as error:
         raise DataError(f"Cannot read {source}: {error.strerror}.") from None
+
+
+def check_not_binary(path: PathLike, holds: str) -> None:
+    """Text under such an ending is a file that nothing will open."""
+    if (ending := Path(path).suffix.lower()) in BINARY_ENDINGS:
+        raise DataError(f"Cannot write {ending}: this would hold {holds}. Change the ending.")

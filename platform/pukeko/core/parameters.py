@@ -159,6 +159,8 @@ def parameter_named(name: str, cls: type, owner: str) -> Parameter:
     parameters = parameters_of(cls)
     if name not in parameters:
         advice = suggestion(name, parameters) if parameters else "It takes none."
+        if name in inspect.get_annotations(cls):
+            advice = "Its class needs the decorator @with_parameters."
         raise SpecError(f"{owner} has no parameter {name!r}. {advice}")
     return parameters[name]
 
@@ -183,7 +185,8 @@ def _in_words(hint: Any, bounds: str = "") -> str:
         return f"{NOUNS[hint]} {'of ' * bounds.startswith('at')}{bounds}"
     container = typing.get_origin(hint) or hint
     if container in (list, tuple, dict):
-        return f"a {container.__name__}"
+        is_nested = any(typing.get_origin(own) is list for own in typing.get_args(hint))
+        return f"a {container.__name__}" + " of lists" * is_nested
     return NOUNS.get(hint, "any value")
 
 

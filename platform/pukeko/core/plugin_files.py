@@ -67,6 +67,8 @@ def _declare_classes(module: ModuleType) -> None:
             summary = (cls.__doc__ or "").strip().partition("\n")[0]
             by_role.setdefault(role, []).append(Declaration(words, cls, summary, cls.handles()))
     if not by_role:
-        raise SpecError("It has no hook, and no class such as a Classifier or a Filter.")
+        raise SpecError(
+            "It has no function with @hookimpl, and no class such as a Classifier or a Filter."
+        )
     for role, declarations in by_role.items():
         setattr(module, f"pukeko_{role}s", hookimpl(lambda own=declarations: own))

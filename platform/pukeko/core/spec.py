@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import re
 import warnings
 from dataclasses import dataclass, field
 from typing import Any
@@ -71,6 +72,11 @@ def _read(text: str) -> ast.expr:
         raise SpecError(f"The spec is empty. Name a component, as in {EXAMPLE}.")
     if len(text) > MAX_LENGTH:
         raise SpecError(f"The spec is longer than the limit of {MAX_LENGTH:,} characters.")
+    if weka := re.match(r"\s*(?:weka\.[\w.]*\.(\w+)|(\w+) +-[A-Za-z]+\b)", text):
+        raise SpecError(
+            f"That is Weka's notation. Write the name alone, or with parameters as in {EXAMPLE}. "
+            f"'pukeko describe {weka[1] or weka[2]}' lists them."
+        )
     try:
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
             return _expression(text)

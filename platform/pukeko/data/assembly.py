@@ -35,6 +35,8 @@ class Roles:
     time: str | None = None
     # A kind by column, or the labels of an ordinal column from lowest to highest.
     types: Mapping[str, str | Sequence[Any]] = field(default_factory=dict)
+    # Each class, and the values of the target that make it.
+    outcomes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
     def by_column(self, names: Sequence[str]) -> dict[str, ColumnRole]:
         given = {
@@ -48,6 +50,12 @@ class Roles:
         roles: dict[str, ColumnRole] = {}
         for role, named in given.items():
             for wanted in [named] if isinstance(named, str) else named or ():
+                if "," in str(wanted) and max(positions([wanted], names)) < 0 <= min(
+                    positions([own.strip() for own in wanted.split(",")], names)
+                ):
+                    raise DataError(
+                        f"{wanted!r} names several columns. Give the option once for each."
+                    )
                 name = names[position(wanted, names, "column")]
                 if roles.setdefault(name, role) is not role:
                     raise DataError(f"The column {name!r} has two roles: {roles[name]} and {role}.")
@@ -87,6 +95,8 @@ def training_table(
         if role in (ColumnRole.ID, ColumnRole.WEIGHT):
             kind = Kind.TEXT if role is ColumnRole.ID else Kind.NUMERIC
             wanted.setdefault(column_name, Field(column_name, kind))
+        if role is ColumnRole.TARGET and given.outcomes:
+            wanted.setdefault(column_name, Field(column_name, Kind.NOMINAL))
     table = _typed(sheet, name, roles, wanted, Reading())
     if later:
         like = {c.name: Field(c.name, c.kind) for c in table.columns} | wanted
@@ -101,7 +111,31 @@ def training_table(
         }
         own = roles | dict.fromkeys(texts, ColumnRole.IGNORED)
         table = joined(table, _typed(lookup, other, own, wanted | texts, Reading()), keys)
+    if given.outcomes:
+        table = _with_outcomes(table, given.outcomes)
     return with_positive(table, given.positive).with_costs(given.costs or ())
+
+
+def _with_outcomes(table: Table, outcomes: Mapping[str, Sequence[Any]]) -> Table:
+    old, pairs = retyped(table.target, Kind.NOMINAL), dict[str, str]()
+    for outcome, values in outcomes.items():
+        for value in [values] if isinstance(values, str) else values:
+            label = old.labels[position(value, old.labels, f"value of {old.name!r}")]
+            if pairs.setdefault(label, outcome) != outcome:
+                raise DataError(f"{label!r} cannot be both {pairs[label]!r} and {outcome!r}.")
+    if others := [label for label in old.labels if label not in pairs]:
+        note(f"{listed(others)} is in no outcome, so its rows have no target.")
+    reading = replace(table.reading, outcomes=tuple(pairs.items()))
+    columns = tuple(_as_outcomes(c, reading) if c is table.target else c for c in table.columns)
+    return table.changed(columns=columns, reading=reading)
+
+
+def _as_outcomes(target: Column, reading: Reading) -> Column:
+    """A file may hold the classes themselves, too."""
+    pairs = {outcome: outcome for _, outcome in reading.outcomes} | dict(reading.outcomes)
+    old, outcomes = retyped(target, Kind.NOMINAL), [*pairs.values(), None]
+    found = [outcomes[at] for at in positions(old.labels, list(pairs))]
+    return Column.gathered(old.name, old.values, found).changed(role=ColumnRole.TARGET)
 
 
 def _typed(
@@ -147,6 +181,10 @@ def scoring_table(sheet: Sheet, name: str, schema: Schema, precedent: Reading) -
         else column.changed(role=ColumnRole.IGNORED)
         for column in typed
     ]
+    if precedent.outcomes:
+        columns = [
+            _as_outcomes(c, precedent) if c.role is ColumnRole.TARGET else c for c in columns
+        ]
     return Table.of(columns, _weights(sheet, columns), name=name, reading=reading)
 
 

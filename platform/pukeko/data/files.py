@@ -12,10 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, cast
 
+import pandas as pd
+
 from pukeko.core.declarations import Role
 from pukeko.core.errors import DataError, listed, suggestion
 from pukeko.core.files import PathLike, check_writable, read_bytes, written_whole
 from pukeko.core.registry import Entry, registry
+from pukeko.data.frames import column_of
 from pukeko.data.reading import Reading, Sheet, Source
 from pukeko.data.table import Table
 
@@ -104,6 +107,10 @@ def format_to_write(path: PathLike) -> Entry:
 
 def write(table: Table, path: PathLike) -> None:
     """Write CSV, TSV, ARFF, Excel, Parquet or Feather; gzipped if the name ends in .gz."""
+    if isinstance(table, pd.DataFrame):
+        table = Table.of([column_of(str(name), own) for name, own in table.items()])
+    if not isinstance(table, Table):
+        raise DataError("write takes a table or a DataFrame first, and then the path.")
     write_format = writer_for(path).load()
     with opened_to_write(path) as file:
         write_format(table, file)

@@ -2,9 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
+from pukeko.data.arrays import Ints
+from pukeko.data.column import Column
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 
@@ -21,3 +25,10 @@ def fingerprint(table: Table) -> str:
             # NaN has many bit patterns, and a table holds no infinity.
             digest.update(np.where(column.missing, np.inf, column.values).data)
     return digest.hexdigest()
+
+
+def row_hashes(columns: Sequence[Column]) -> Ints:
+    hashes = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        hashes = hashes * np.uint64(1_000_003) ^ pd.util.hash_array(np.fmin(column.numbers, np.inf))
+    return hashes

@@ -1,10 +1,13 @@
 """What a table's columns are for, where the user has not said. Every guess leaves a note."""
 
 import re
+import shlex
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow.compute as pc
 
+from pukeko.core.errors import DataError
 from pukeko.core.monitor import note
 from pukeko.data.arrays import Floats
 from pukeko.data.cells.arrow import MAX_DIGITS
@@ -17,6 +20,8 @@ KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|key|uuid|guid)$|^id[\W_]|^(row|index|unnamed: 0)$)|[a-z](Id|ID)$"
     r"|(?i:(case|cust|customer|client|user|member|loan|account|order|record|row)id$)"
 )
+GOOD = r"goods?|(fully[ _]?)?(re)?paid|non?[ _-]?default|bueno|bon|bom|gut|хороший"
+BAD = r"bads?|default(ed)?|charged?[ _-]?off|fraud|malo|mauvais|mau|schlecht|плохой"
 # A run of whole numbers that starts above 1 could be ages or years, unless it is this long.
 COUNTER_ROWS = 100
 # Text with this many spaces to a cell is prose.
@@ -49,15 +54,37 @@ def with_guessed_classes(target: Column) -> Column:
 
 
 def positive_class(classes: tuple[str, ...], weights: Floats) -> str | None:
-    """The rarer of two classes, or the later of two equals. None unless there are two."""
+    """The rarer of two classes. Of equals, one that sounds bad, else the later. None unless two."""
     present = np.flatnonzero(weights)
     if len(present) != 2:
         return None
-    first, second = weights[present]
-    positive = classes[present[0] if first < second else present[1]]
-    reason = "the later of two equals" if first == second else "the rarer of the two"
-    note(f"The positive class is {positive!r}, {reason}.")
+    (one, other), (first, second) = (classes[at] for at in present), weights[present]
+    positive, rest = (one, other) if first < second else (other, one)
+    if first != second:
+        advice = f" If {rest!r} is what you look for, add --positive." * are_reversed(
+            positive, rest
+        )
+        note(f"The positive class is {positive!r}, the rarer of the two.{advice}")
+        return positive
+    positive = rest if are_reversed(positive, rest) else positive
+    note(f"The classes are level, and {positive!r} is taken as positive. --positive names it.")
     return positive
+
+
+def are_reversed(bad: str, good: str) -> bool:
+    """Whether the labels' own words say that the one which is taken as bad is the good one."""
+    sounds_good, sounds_bad = (re.compile(words, re.IGNORECASE) for words in (GOOD, BAD))
+    if sounds_bad.fullmatch(bad) or sounds_good.fullmatch(good):
+        return False
+    return bool(sounds_good.fullmatch(bad) or sounds_bad.fullmatch(good))
+
+
+def check_bad_class(bad: str, classes: Sequence[str], doing: str) -> None:
+    if len(classes) == 2 and are_reversed(bad, other := classes[classes[0] == bad]):
+        raise DataError(
+            f"{doing} takes the positive class for the bad one, and that is {bad!r}. Add "
+            f"--positive {shlex.quote(other)}."
+        )
 
 
 def _is_prose(column: Column) -> bool:

@@ -1,6 +1,6 @@
 """What passes between a reader and the typing of columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -29,6 +29,11 @@ class Reading:
     sheet: str | None = None
     table: str | None = None
     query: str | None = None
+    # What training found, for later files: the columns of fractions such as 0.29, those of
+    # percentages such as 29%, and the class that each value of the target stands for.
+    fractions: tuple[str, ...] = ()
+    percentages: tuple[str, ...] = ()
+    outcomes: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         for name, allowed in {"decimal": (".", ","), "dates": (DAY_FIRST, MONTH_FIRST)}.items():
@@ -43,10 +48,12 @@ class Reading:
             raise DataError(f"The separator must be one ASCII character or 'tab', not {mark!r}.")
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Reading":
-        names = [option.name for option in fields(cls)]
+    def of(cls, options: Mapping[str, Any], others: Sequence[str] = ()) -> "Reading":
+        names = [option.name for option in fields(cls) if option.default is None]
         for name in options.keys() - names:
-            raise DataError(f"There is no option called {name!r}. {suggestion(name, names)}")
+            raise DataError(
+                f"There is no option called {name!r}. {suggestion(name, [*names, *others])}"
+            )
         return cls(**options)
 
 

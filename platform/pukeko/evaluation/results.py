@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pukeko.data.arrays import Floats, ratio
+from pukeko.data.labels import position
 from pukeko.evaluation import metrics
 from pukeko.evaluation.metric import Metric, metrics_for, ranked_classes
 from pukeko.evaluation.outcome import Outcome
@@ -22,6 +23,8 @@ class Result:
         return f"<Result of {self.model}>"
 
     def __getitem__(self, metric: str) -> float:
+        if metric not in self.metrics:
+            metric = list(self.metrics)[position(metric, list(self.metrics), "metric")]
         return self.metrics[metric]
 
     @functools.cached_property

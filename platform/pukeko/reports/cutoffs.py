@@ -17,6 +17,7 @@ from pukeko.evaluation.curves import Curves, class_of_interest
 from pukeko.evaluation.outcome import Outcome
 from pukeko.reports.document import Block, Grid, Paragraph
 from pukeko.reports.report import Report
+from pukeko.toolkit.scorecards.card import Scaling, scaling_of
 
 USUAL = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
@@ -36,15 +37,24 @@ class Cutoffs(Report):
     # What each row's cost is multiplied by, such as the size of its loan, and the column's name.
     amounts: Floats | None = None
     amount_name: str = ""
+    # A scorecard's, to give each cut-off in points too.
+    scaling: Scaling | None = None
 
     @classmethod
-    def of(cls, outcome: Outcome, tested: Table, amount: str | None = None) -> "Cutoffs":
+    def of(
+        cls, outcome: Outcome, tested: Table, model: Any, amount: str | None = None
+    ) -> "Cutoffs":
         """`amount` is a column of `tested`, whose rows the outcome numbers."""
         if not outcome.classes:
             raise DataError("A number has no cut-off.")
         if amount is None:
-            return cls(outcome)
-        return cls(outcome, amounts_in(tested, amount)[outcome.rows], tested[amount].name)
+            return cls(outcome, scaling=scaling_of(model))
+        return cls(
+            outcome,
+            amounts_in(tested, amount)[outcome.rows],
+            tested[amount].name,
+            scaling_of(model),
+        )
 
     @property
     def label(self) -> str:
@@ -69,6 +79,17 @@ class Cutoffs(Report):
         best = cutoffs[costs <= costs.min() + 1e-9]
         return float(best[len(best) // 2])
 
+    @property
+    def break_even(self) -> float | None:
+        """Where approving and declining cost the same, if the probabilities are true."""
+        costs, bad = self.outcome.costs, self.curves.of_class
+        losses = costs[[0, 1], [1, 0]] - costs.diagonal() if len(costs) == 2 else np.zeros(1)
+        return round(float(losses[1 - bad] / losses.sum()), 3) if losses.min() > 0 else None
+
+    @property
+    def listed(self) -> list[float]:
+        return sorted({*USUAL, self.cheapest, self.break_even or self.cheapest} - {1.0})
+
     def at(self, *cutoffs: float) -> list[dict[str, float]]:
         (passed, stopped), (missed, caught) = self.curves.confusion_at(np.array(cutoffs))
         costs = self.priced.cost_at(np.array(cutoffs))
@@ -81,6 +102,8 @@ class Cutoffs(Report):
             "cost": costs,
             "profit": 0 - costs,
         }
+        if self.scaling:
+            figures["score"] = list(map(self.scaling.score_at, cutoffs))
         if self.amounts is not None:
             figures["approved_amount"] = self.priced.confusion_at(np.array(cutoffs))[:, 0].sum(
                 axis=0
@@ -88,7 +111,7 @@ class Cutoffs(Report):
         return [dict(zip(figures, map(float, line))) for line in zip(*figures.values())]
 
     def _data(self) -> Any:
-        rows = self.at(*sorted({*USUAL, self.cheapest}))
+        rows = self.at(*self.listed)
         return {
             "class": self.label,
             "amount": self.amount_name or None,
@@ -103,24 +126,27 @@ class Cutoffs(Report):
         totals = {money: money.capitalize()} | (
             {"approved_amount": "Lent"} if self.amount_name else {}
         )
+        marks = {self.break_even: "break-even", self.cheapest: "best"}
+        first = ["Cut-off", "Score"] if self.scaling else ["Cut-off"]
         rows = [
             [
                 f"{row['cutoff']:.3f}",
+                *([f"{row['score']:.1f}"] if self.scaling else []),
                 *(percent(row[key], 1) for key in columns),
                 *(amount(row[key]) for key in totals),
-                "best" * (row["cutoff"] == self.cheapest),
+                marks.get(row["cutoff"], ""),
             ]
             for row in self.at(*cutoffs)
         ]
-        return Grid(["Cut-off", *columns.values(), *totals.values(), ""], rows, ">")
+        return Grid([*first, *columns.values(), *totals.values(), ""], rows, ">")
 
     def blocks(self) -> Iterator[Block]:
-        yield self.grid(*sorted({*USUAL, self.cheapest}))
+        yield self.grid(*self.listed)
         priced = f" Costs are for each unit of {self.amount_name}." if self.amount_name else ""
         yield Paragraph(
             f"A row is approved if its probability of {self.label} is below the cut-off. "
             f"The bad rate is among those approved.{priced} The best is picked on these rows, "
-            "which flatters it."
+            "which flatters it, so break-even is often the safer choice."
         )
 
     def blocks_at(self, cutoff: float) -> Iterator[Block]:

@@ -1,7 +1,8 @@
 """The report of an evaluation."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from pukeko.core.display import amount, figure, percent
 from pukeko.core.errors import DataError, SpecError, counted, suggestion
+from pukeko.data.guesses import are_reversed
 from pukeko.data.table import Table
 from pukeko.evaluation.comparisons import ALPHA, Comparison, compared
 from pukeko.evaluation.metric import metric_for, metric_named, usual_metric
@@ -19,6 +21,7 @@ from pukeko.reports.cutoffs import Cutoffs
 from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph, Plots
 from pukeko.reports.plots import plots_of
 from pukeko.reports.report import Report, count
+from pukeko.roles.building import build
 from pukeko.roles.learner import Learner
 
 # Longer specs and class names are replaced by numbers where they would head a column.
@@ -58,7 +61,9 @@ class Evaluation(Report):
 
     def cutoffs(self, model: int | str = 0) -> Cutoffs:
         """What follows from each cut-off, on the test rows of the first repeat."""
-        return Cutoffs.of(self[model].pooled[0], self.tested or self.table, self.amount)
+        result = self[model]
+        unfitted = self.models[self.results.index(result)] if self.models else None
+        return Cutoffs.of(result.pooled[0], self.tested or self.table, unfitted, self.amount)
 
     @property
     def failures(self) -> list[str]:
@@ -71,10 +76,10 @@ class Evaluation(Report):
         metrics = dict.fromkeys([*usual, usual_metric(self.table).replace("cost", "mean_cost")])
         return [test for metric in metrics for test in compared(self.results, metric)]
 
-    def best_model(self, metric: str | None = None) -> Learner:
+    def best_model(self, metric: str | None = None, but: Collection[str] = ()) -> Learner:
         """Of equals, the first."""
         name = metric_for(metric, self.table)
-        merits = np.array([r[name] for r in self.results]) * (
+        merits = np.array([np.nan if r.model in but else r[name] for r in self.results]) * (
             metric_named(name).higher_is_better - 0.5
         )
         if np.isnan(merits).all():
@@ -108,6 +113,8 @@ class Evaluation(Report):
             return self.results[model]
         by_spec = {result.model: result for result in self.results}
         by_spec |= {name: by_spec[spec] for spec, name in self.names.items() if spec in by_spec}
+        with contextlib.suppress(SpecError):
+            model = model if model in by_spec else str(build(model))
         if model not in by_spec:
             raise SpecError(f"{model!r} was not evaluated. {suggestion(model, by_spec)}")
         return by_spec[model]
@@ -144,7 +151,9 @@ class Evaluation(Report):
     def page_blocks(self) -> Iterator[Block]:
         plots = plots_of({self.names.get(r.model, r.model): r for r in self.results})
         curves: list[Block] = [Heading("Curves"), Plots(plots), Paragraph(CURVES)] if plots else []
-        return self._blocks(curves, with_cutoffs=self.shows_cutoffs or bool(self.table.positive))
+        bad = self.table.positive
+        suits = bad and not any(are_reversed(bad, own) for own in self.table.classes if own != bad)
+        return self._blocks(curves, with_cutoffs=self.shows_cutoffs or bool(suits))
 
     def _blocks(self, plots: list[Block], *, with_cutoffs: bool) -> Iterator[Block]:
         if self.results:
@@ -153,6 +162,8 @@ class Evaluation(Report):
             yield Heading("Summary")
             yield from self._summary(names)
             yield from self.test_blocks(names)
+            if len(self.results) > 1 and len(self.results[0].folds) == 1:
+                yield Paragraph("With one test sample there is no paired test. That takes folds.")
         if self.failed:
             yield Lines(self.failures)
         yield from plots
@@ -178,6 +189,10 @@ class Evaluation(Report):
         ]
         if table.costs:
             rows.append(["Costs", str(table.costs)])
+        if self.amount:
+            rows.append(
+                ["Amount", f"{self.amount}: in the cut-off tables only, not in the summary"]
+            )
         return Grid([], rows, "<")
 
     def _summary(self, short: Mapping[str, str]) -> Iterator[Block]:

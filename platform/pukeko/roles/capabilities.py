@@ -4,6 +4,7 @@ import numpy as np
 
 from pukeko.core.declarations import Handles
 from pukeko.core.errors import CapabilityError, DataError, listed
+from pukeko.core.registry import registry
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 from pukeko.roles.encoding import Encoder
@@ -30,7 +31,7 @@ def check_classes(table: Table, name: str, handles: Handles) -> None:
     if not target.kind.has_labels:
         raise CapabilityError(
             f"{name} needs classes, but the target {target.name!r} is {target.kind} (continuous). "
-            "Use a regressor or another target, or set its type to nominal."
+            f"Use a regressor{_such_as(name)} or another target, or set its type to nominal."
         )
     if len(table.classes) > MAX_CLASSES:
         raise CapabilityError(
@@ -40,8 +41,13 @@ def check_classes(table: Table, name: str, handles: Handles) -> None:
     if Handles.MULTICLASS not in handles and np.count_nonzero(table.class_weights()) > 2:
         raise CapabilityError(
             f"Only binary classification is supported. {name} takes two classes, but "
-            f"{target.name!r} has {listed(table.classes)}."
+            f"{target.name!r} has {listed(table.classes)}. --outcome can make two of them."
         )
+
+
+def _such_as(classifier: str) -> str:
+    name = f"{classifier}_regressor"
+    return f", such as {name}," if registry().get(name) else ""
 
 
 def check_numeric_target(table: Table, name: str) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 
 from pukeko.core.declarations import Handles, Role
-from pukeko.data.arrays import Array, Floats, Ints, first_largest, ratio, shares
+from pukeko.core.errors import SpecError
+from pukeko.data.arrays import Array, Floats, Ints, first_largest, ratio, shares, totals
 from pukeko.data.table import Table
 from pukeko.roles import boundary, capabilities
 from pukeko.roles.learner import Learner
@@ -49,17 +50,28 @@ class Classifier(ClassifierMixin, Learner):
 
     def _scores(self, table: Table) -> Floats:
         """Return (rows, classes) probabilities, as the training rows would have them."""
-        raise NotImplementedError
+        raise self._lacking("_scores")
 
     def _classify(self, table: Table) -> Prediction:
         """Override this instead of `_scores` to decide otherwise than by probability."""
         seen, n_classes = self.seen_classes_, len(self.class_values_)
         own = self._scores(table) if self.constant_ is None else self.constant_
+        if self.constant_ is None and not self.is_built_in():
+            self._check_scores(own, (len(table), len(seen)))
         if own.shape == (len(table), n_classes):
             return self._decided(own)
         scores = np.zeros((len(table), n_classes))
         scores[:, seen] = own
         return self._decided(scores)
+
+    def _check_scores(self, scores: Any, shape: tuple[int, int]) -> None:
+        if np.shape(scores) != shape:
+            problem = f"has the shape {np.shape(scores)}, but there must be a column for each class"
+        elif not (scores.min(initial=0) >= 0 and np.allclose(totals(scores), 1, atol=1e-4)):
+            problem = "must be at least 0 and add up to 1 in each row, as pukeko.shares makes them"
+        else:
+            return
+        raise SpecError(f"What _scores of {self.spec_name()} returns {problem}.")
 
     def _decided(self, scores: Floats) -> Prediction:
         corrected = scores if self.correction_ is None else shares(scores * self.correction_)

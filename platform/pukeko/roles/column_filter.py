@@ -47,10 +47,10 @@ class ColumnFilter(Filter):
 
     def _learned(self, column: Column, table: Table) -> Any:
         """Return plain values or arrays for `_changed`, or None to leave the column alone."""
-        raise NotImplementedError
+        raise self._lacking("_learned")
 
     def _changed(self, column: Column, learned: Any) -> Sequence[Column]:
-        raise NotImplementedError
+        raise self._lacking("_changed")
 
     def _in_words(self, learned: Any) -> str:
         return ""

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator
 
 from pukeko.core.declarations import Handles, Role
 from pukeko.core.errors import PukekoError, SpecError, suggestion
+from pukeko.core.hooks import PROJECT
 from pukeko.core.parameters import parameters_of
 from pukeko.core.registry import Entry, registry
 from pukeko.core.spec import Call, Spec, written
@@ -34,6 +35,10 @@ class Component(BaseEstimator):
     def spec_name(cls) -> str:
         entry = cls.entry()
         return entry.name if entry else cls.__name__
+
+    @classmethod
+    def is_built_in(cls) -> bool:
+        return (entry := cls.entry()) is not None and entry.package == PROJECT
 
     @classmethod
     def handles(cls) -> Handles:
@@ -127,6 +132,9 @@ class Component(BaseEstimator):
     def _upgraded(cls, state: dict[str, Any], version: int) -> dict[str, Any]:
         """Translate fitted state that was saved under an earlier `state_version`."""
         raise NotImplementedError
+
+    def _lacking(self, method: str) -> SpecError:
+        return SpecError(f"The class of {self.spec_name()} must define the method {method}.")
 
     def check_loaded(self) -> None:
         self._check_state()

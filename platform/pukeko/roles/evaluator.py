@@ -20,7 +20,7 @@ class Evaluator(Component):
 
     def _divide(self, table: Table) -> Iterable[Fold]:
         """Divide rows that all have a target. Draw random numbers from `table.rng()`."""
-        raise NotImplementedError
+        raise self._lacking("_divide")
 
     def divide(self, table: Table) -> list[Fold]:
         self.check_parameters()

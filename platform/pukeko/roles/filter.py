@@ -23,7 +23,7 @@ class Filter(TransformerMixin, Learner, auto_wrap_output_keys=None):  # type: ig
 
     def _apply(self, table: Table) -> Table:
         """Return `table.with_inputs(...)` or `table.select(...)`: the same rows, in order."""
-        raise NotImplementedError
+        raise self._lacking("_apply")
 
     def _columns_behind(self, outputs: Collection[str]) -> Collection[str] | None:
         """The inputs that some of the outputs are made from, if not all of them."""

@@ -30,7 +30,7 @@ class Learner(Component):
 
     def _fit(self, table: Table) -> None:
         """Learn from rows that all have a target and a positive weight."""
-        raise NotImplementedError
+        raise self._lacking("_fit")
 
     def _columns_read(self) -> Collection[str] | None:
         """The inputs that the fitted component uses, if not all of them."""

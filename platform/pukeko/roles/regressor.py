@@ -17,7 +17,7 @@ class Regressor(RegressorMixin, Learner):
     role = Role.REGRESSOR
 
     def _estimates(self, table: Table) -> Floats:
-        raise NotImplementedError
+        raise self._lacking("_estimates")
 
     def estimate(self, table: Table) -> Floats:
         return self._estimates(self.prepared(table))

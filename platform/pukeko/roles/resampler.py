@@ -17,7 +17,7 @@ class Resampler(Learner):
 
     def _resample(self, table: Table) -> Table:
         """Return `table.take(...)` or `table.with_synthetic(...)`, which record origins."""
-        raise NotImplementedError
+        raise self._lacking("_resample")
 
     def _summary(self) -> list[str]:
         rows = [[label, *map(amount, sizes)] for label, sizes in self.sizes_.items()]

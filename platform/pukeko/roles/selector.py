@@ -22,7 +22,7 @@ class Selector(Filter):
     scores_: dict[str, float]
 
     def _choose(self, table: Table) -> Collection[str]:
-        raise NotImplementedError
+        raise self._lacking("_choose")
 
     def check_table(self, table: Table) -> None:
         if self.needs_target:

@@ -247,13 +247,13 @@ def model_file(subject: Subject) -> str | None:
     fitted, rows = subject.as_model().fit(subject.table()), subject.table(seed=1)
     advice = "Keep all that it learns in attributes whose names end in an underscore."
     with tempfile.TemporaryDirectory() as folder:
-        save(fitted, path := Path(folder) / "model.pukeko")
-        with zipfile.ZipFile(path) as archive:
-            has_pickle = any(name.endswith(".pickle") for name in archive.namelist())
         try:
+            save(fitted, path := Path(folder) / "model.pukeko")
             loaded = load(path, trust=True)
         except Exception as error:
-            raise CheckFailure(f"Its file does not open ({error}). {advice}") from error
+            raise CheckFailure(f"It cannot be saved and opened ({error}). {advice}") from error
+        with zipfile.ZipFile(path) as archive:
+            has_pickle = any(name.endswith(".pickle") for name in archive.namelist())
     needed = rows.select(loaded.columns_read()[::-1])
     is_same = distance(subject.answers(fitted, rows), subject.answers(loaded, needed)) == 0
     require(is_same and str(show(loaded)) == str(show(fitted)), f"It changes when saved. {advice}")

@@ -39,7 +39,7 @@ class Undersampler(Balancer):
 
     def _kept(self, table: Table, rows: Ints, size: int) -> Ints:
         """Choose `size` of `rows`, which are one class's. Give their positions in `rows`."""
-        raise NotImplementedError
+        raise self._lacking("_kept")
 
     def _resample(self, table: Table) -> Table:
         return table.take(self._rows_kept(table))

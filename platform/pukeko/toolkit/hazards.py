@@ -10,6 +10,7 @@ from pukeko.core.display import amount, percent
 from pukeko.core.errors import listed
 from pukeko.core.threads import parallel_map
 from pukeko.data.column import Column
+from pukeko.data.fingerprint import row_hashes
 from pukeko.data.schema import ColumnRole, Kind
 from pukeko.data.table import Table
 from pukeko.toolkit.binning import bins_of, cross_counts, mdl_cuts
@@ -62,12 +63,18 @@ def _content(column: Column) -> tuple[int, bytes]:
     return len(distinct), digest.digest()
 
 
+def share_among(rows: Table, others: Table) -> float:
+    """The share of some rows that are also others. 0 where those repeat too much to tell."""
+    known = pd.unique(row_hashes([*others.inputs, others.target]))
+    if 2 * len(known) < len(others):
+        return 0.0
+    return float(pd.Series(row_hashes([*rows.inputs, rows.target])).isin(known).mean())
+
+
 def _repeated_rows(table: Table) -> Iterator[str]:
-    hashes = np.zeros(len(table), np.uint64)
-    for column in (
-        own for own in table.columns if own.role in (ColumnRole.INPUT, ColumnRole.TARGET)
-    ):
-        hashes = hashes * np.uint64(1_000_003) ^ pd.util.hash_array(np.fmin(column.numbers, np.inf))
+    hashes = row_hashes(
+        [c for c in table.columns if c.role in (ColumnRole.INPUT, ColumnRole.TARGET)]
+    )
     if n_repeats := len(table) - len(pd.unique(hashes)):
         yield (
             f"Duplicate rows: {n_repeats:,} ({percent(n_repeats / len(table), 1)}) "
@@ -87,8 +94,8 @@ def _giveaways(table: Table) -> Iterator[str]:
         if tells
     ]:
         yield (
-            f"{listed(names)} predicts the target almost perfectly. If it is not known when the "
-            "decision is made, it is a leak: --ignore it."
+            f"{listed(names)} predicts the target, or most of a class, almost perfectly. If it "
+            "is not known when the decision is made, it is a leak: --ignore it."
         )
 
 
@@ -99,6 +106,12 @@ def _tells_the_class(column: Column, table: Table) -> bool:
     second, first = np.sort(counts)[:, -2:].T
     error = 1 - first[first - 1 > second].sum() / len(table)
     usual_error = 1 - counts.sum(axis=0).max() / len(table)
+    if len(table.classes) == 2:
+        # As with money recovered: most of the rarer class, and nobody else.
+        rare = counts.sum(axis=0).argmin()
+        alone = counts[(counts[:, 1 - rare] == 0) & (counts[:, rare] >= FEWEST_ROWS), rare].sum()
+        if 2 * alone > counts[:, rare].sum():
+            return True
     return error <= 1 - RIGHT and error < (1 - ERRORS_REMOVED) * usual_error
 
 

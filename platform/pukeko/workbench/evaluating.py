@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pukeko.core.declarations import Role
+from pukeko.core.display import percent
 from pukeko.core.errors import SpecError
-from pukeko.core.monitor import collected_notes
+from pukeko.core.monitor import collected_notes, note
 from pukeko.core.threads import threads
 from pukeko.data.conform import conformed
+from pukeko.data.guesses import check_bad_class
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
 from pukeko.evaluation.running import Runner, run_folds
@@ -19,8 +22,11 @@ from pukeko.roles.building import build
 from pukeko.roles.capabilities import check_learnable
 from pukeko.roles.component import Component
 from pukeko.roles.splits import Fold
+from pukeko.toolkit.hazards import share_among
 from pukeko.workbench.reading import Data, as_table, as_test_rows, read_like
 from pukeko.workbench.training import model_from, suited_to
+
+MOSTLY, TOO_GOOD = 0.9, 0.999
 
 type Models = str | Component | Sequence[str | Component] | Mapping[str, str | Component]
 
@@ -61,29 +67,36 @@ def evaluate(
             how, testing, folds = str(evaluator), table, evaluator.divide(table)
         else:
             testing = _test_rows(test, table, test_reading or {})
+            if (share := share_among(testing, table)) > MOSTLY:
+                note(f"{percent(share, 0)} of the test rows are training rows too, which flatters.")
             how, folds = testing.name, [Fold(np.arange(len(testing)), np.arange(len(table)))]
         if cutoffs := cutoffs or amount is not None:
-            _check_cutoffs(testing, amount)
+            _check_cutoffs(testing, table.positive, amount)
         runner = runner or Runner()
         with runner.expecting(len(built) * len(folds)):
             results = run_folds(
                 built, folds, table, testing, runner, failed if keep_going else None
             )
+        if table.positive and how != "training" and any(r["auc"] >= TOO_GOOD for r in results):
+            note("An AUC this high may come from a leak. 'pukeko profile' looks for one.")
     notes = list(dict.fromkeys([*table.notes, *notes]))
     names = {str(model): name for name, model in named.items()}
     worked = [model for model in built if str(model) not in failed]
     return Evaluation(table, how, results, notes, worked, names, failed, testing, amount, cutoffs)
 
 
-def _check_cutoffs(table: Table, amount: str | None) -> None:
+def _check_cutoffs(table: Table, positive: str | None, amount: str | None) -> None:
     if not table.classes:
         raise SpecError("Cut-offs need a target of classes.")
+    check_bad_class(positive or "", table.classes, "A table of cut-offs")
     if amount is not None:
         amounts_in(table, amount)
 
 
 def named_models(models: Models) -> dict[str, Any]:
     """Build each model, once. One without a name goes by its spec."""
+    if isinstance(models, Table | pd.DataFrame):
+        raise SpecError("The data comes first, and then the models.")
     models = [models] if isinstance(models, str | Component) else models
     given = models.items() if isinstance(models, Mapping) else (("", spec) for spec in models)
     by_spec: dict[str, tuple[str, Any]] = {}

@@ -12,6 +12,7 @@ from pukeko.core.errors import SpecError
 from pukeko.core.monitor import collected_notes, note, progress
 from pukeko.core.threads import parallel_map, threads
 from pukeko.data.column import Column
+from pukeko.data.counts import uncounted
 from pukeko.data.fingerprint import fingerprint
 from pukeko.data.origins import Origins
 from pukeko.data.schema import ColumnRole, Kind
@@ -72,7 +73,7 @@ def select(
     """Choose columns on all the rows, and again on each fold's, to see how steady the choice is."""
     selector = selector_from(spec)
     with threads(jobs), collected_notes(relay=True) as notes:
-        table = as_table(data).with_seed(seed).labelled()
+        table = uncounted(as_table(data).with_seed(seed)).labelled()
         evaluator = evaluator_for(table, by)
         folds = evaluator.divide(table)
         with progress("Selecting", len(folds) + 1) as advance:

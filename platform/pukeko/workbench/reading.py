@@ -1,5 +1,6 @@
 """Reading a table to learn from, or to be scored by a model."""
 
+import inspect
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -37,6 +38,7 @@ def read(
     group: str | None = None,
     time: str | None = None,
     types: Mapping[str, str | Sequence[Any]] | None = None,
+    outcomes: Mapping[str, Sequence[Any]] | None = None,
     seed: int = DEFAULT_SEED,
     join: Data = (),
     on: str | Sequence[str] = (),
@@ -46,11 +48,15 @@ def read(
 
     `types` gives a column "numeric", "ordinal", "nominal" or "date", or its labels from lowest
     to highest. `reading` takes `encoding`, `separator`, `header`, `decimal`, `dates`, `sheet`,
-    `table` and `query`. "-" is standard input.
+    `table` and `query`. "-" is standard input. `outcomes` makes the classes of the target's values,
+    as in {"bad": ["Default", "Late"], "good": ["Paid"]}.
     A list of sources is put end to end. `join` adds the columns of others, which have one row for
     each value of the key `on`.
     """
-    roles = Roles(target, positive, costs, id, ignore, weight, group, time, types or {})
+    roles = Roles(
+        target, positive, costs, id, ignore, weight, group, time, types or {}, outcomes or {}
+    )
+    Reading.of(reading, list(inspect.signature(read).parameters))
     sources, lookups = (own if isinstance(own, list | tuple) else [own] for own in (source, join))
     keys = [on] if isinstance(on, str) else on
     if not sources or bool(lookups) != bool(keys):

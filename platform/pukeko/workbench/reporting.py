@@ -5,7 +5,7 @@ import platform
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from pukeko.core.files import PathLike, written_whole
+from pukeko.core.files import PathLike, check_not_binary, written_whole
 from pukeko.core.monitor import collected_notes, progress
 from pukeko.data.fingerprint import fingerprint
 from pukeko.reports.document import Block, Grid, Heading, Lines, Paragraph, Picture
@@ -32,6 +32,7 @@ def report(
     """Write a self-contained page. `recipe` is the command or the flow that repeats the run."""
     from pukeko.reports.html import as_html
 
+    check_not_binary(output, "HTML")
     sections = {"": reports} if isinstance(reports, Report) else reports
     with progress("Writing the report"):
         blocks = [block for name, own in sections.items() for block in _section(name, own)]

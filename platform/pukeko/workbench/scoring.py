@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
+from pukeko.core.errors import listed
 from pukeko.core.files import PathLike
 from pukeko.core.monitor import collected_notes, note, progress
 from pukeko.core.threads import threads
 from pukeko.data.column import Column
 from pukeko.data.combining import stacked
-from pukeko.data.labels import unused_name
+from pukeko.data.labels import positions, unused_name
 from pukeko.data.pieces import write_pieces
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
@@ -19,6 +22,7 @@ from pukeko.workbench.reading import Data, pieces_like
 from pukeko.workbench.reasons import reasons_for
 
 PREDICTION = "prediction"
+FEW_ROWS = 10
 
 
 def predict(
@@ -72,11 +76,21 @@ def _with_ids(model: Any, table: Table, id: str | Sequence[str], reasons: int | 
     named = [table[name] for name in ([id] if isinstance(id, str) else id)]
     ids = [c for c in table.columns if c.role is ColumnRole.ID or c in named]
     scored = scores_of(model, table)
+    _note_empty_columns(model, table)
     if reasons is not None:
         scored += reasons_for(model, table, reasons)
     taken = {column.name for column in scored}
     carried = [c.changed(name=unused_name(c.name, taken), role=ColumnRole.ID) for c in ids]
     return Table.of([*carried, *scored], name="predictions")
+
+
+def _note_empty_columns(model: Any, table: Table) -> None:
+    """As when a feed has failed."""
+    if len(table) >= FEW_ROWS:
+        read = (table.columns[at] for at in positions(model.columns_read(), table.schema.names))
+        start = np.arange(FEW_ROWS)
+        if empty := [c.name for c in read if c.picked(start).missing.all() and c.missing.all()]:
+            note(f"The model reads {listed(empty)}, which has no value in any row.")
 
 
 def scores_of(model: Any, table: Table) -> list[Column]:

@@ -1,5 +1,6 @@
 """Showing a fitted model."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ from pukeko.core.errors import SpecError, suggestion
 from pukeko.core.parameters import given_options
 from pukeko.data.conform import conformed
 from pukeko.data.costs import CostsLike
+from pukeko.data.guesses import check_bad_class
 from pukeko.data.table import Table
 from pukeko.evaluation.running import outcome_of
 from pukeko.reports.cutoffs import Cutoffs
@@ -25,12 +27,13 @@ def _cutoffs(
     model: Any, rows: Table, *, amount: str | None = None, costs: CostsLike | None = None
 ) -> Cutoffs:
     rows = rows if costs is None else rows.with_costs(costs)
-    return Cutoffs.of(outcome_of(model, rows), rows, amount)
+    check_bad_class(rows.positive or "", rows.classes, "A table of cut-offs")
+    return Cutoffs.of(outcome_of(model, rows), rows, model, amount)
 
 
 OF_TREES = {"tree": Nodes, "rules": Rules, "gains": Gains, "risk": Risk}
 ON_ROWS = {"importance": Importance, "cutoffs": _cutoffs}
-VIEWS = {"summary": Summary, **OF_TREES, **ON_ROWS}
+VIEWS: dict[str, Any] = {"summary": Summary, **OF_TREES, **ON_ROWS}
 
 
 def show(
@@ -78,4 +81,8 @@ def view_named(view: str | None, has_data: bool, options: Mapping[str, Any]) -> 
         raise SpecError(
             f"The {view} view needs --data: rows with a target that the model has not seen."
         )
+    for name in (name for name, value in options.items() if value is not None):
+        takers = [own for own, kind in VIEWS.items() if name in inspect.signature(kind).parameters]
+        if takers and view not in takers:
+            raise SpecError(f"The option {name!r} is for --view {takers[0]}, not for {view}.")
     return VIEWS[view], given_options(options, VIEWS[view], f"The {view} view")

@@ -8,6 +8,7 @@ from pukeko.core.errors import SpecError
 from pukeko.core.monitor import progress
 from pukeko.core.threads import threads
 from pukeko.data.assembly import with_numeric_target
+from pukeko.data.counts import uncounted
 from pukeko.data.fingerprint import fingerprint
 from pukeko.data.table import Table
 from pukeko.roles.building import build
@@ -35,10 +36,11 @@ def model_from(spec: str | Component) -> Any:
 
 
 def suited_to(models: Sequence[Component], table: Table) -> Table:
-    """Let regressors overrule the guess that a target of a few whole numbers is classes."""
+    """Let regressors overrule the guess that a target is classes, and spell out any counts."""
     regressors = [model for model in models if model.role is Role.REGRESSOR]
     if 0 < len(regressors) < len(models):
         raise SpecError(
-            f"{regressors[0]} predicts a number, so it cannot be set beside classifiers."
+            f"{regressors[0]} predicts a number, so it cannot be set beside classifiers. "
+            "Its baseline is zero_r_regressor."
         )
-    return with_numeric_target(table) if regressors else table
+    return uncounted(with_numeric_target(table) if regressors else table)

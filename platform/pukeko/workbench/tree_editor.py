@@ -36,6 +36,11 @@ class Candidate:
         return f"{self.column}: {figures_text(self.figures)} ({branches})"
 
 
+class Candidates(list[Candidate]):
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self))
+
+
 class TreeEditor:
     """Edits a CHAID, CART or QUEST tree, from its bare root or from the edits in its spec.
 
@@ -133,7 +138,7 @@ class TreeEditor:
                 splits = grower.with_improvements(division)
                 branches = Wording(replace(self.tree, splits=splits), fields, [column]).branches(0)
                 found.append(Candidate(field.name, branches, splits.tests.figures_of(0)))
-        return sorted(found, key=_weakness)
+        return Candidates(sorted(found, key=_weakness))
 
     def surrogates(self, node: int) -> list[Candidate]:
         """All the columns that could stand in for a node's own, best first."""

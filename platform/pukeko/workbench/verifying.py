@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pukeko.core.errors import CapabilityError, PukekoError, SpecError
-from pukeko.core.monitor import progress
+from pukeko.core.errors import CapabilityError, PukekoError, SpecError, listed
+from pukeko.core.monitor import note, progress
 from pukeko.data.cells.columns import retyped
 from pukeko.data.labels import positions
 from pukeko.data.table import Table
@@ -37,12 +37,15 @@ def verify(
     table = read_like(data, model.schema_, model.provenance_["reading"], reading or {})
     expected, names = scores_of(model, table), Names(model.schema_.names)
     engine = "SQLite" if dialect in (None, "sqlite") else "DuckDB"
-    rows, place = _raw_rows(model, table), names.new("pukeko_row")
+    rows, place = _raw_rows(model, table), "_pukeko_row"
     with progress(f"Running the query in {engine}"):
         found = _run(engine, query, rows.assign(**{place: np.arange(len(table))}))
-    found, gaps, n_wrong = found.sort_values(place), [0.0], 0
-    for column in expected:
-        own = found[names.new(column.name)].to_numpy()
+    order, gaps, n_wrong = np.argsort(found[place].to_numpy()), [0.0], 0
+    wanted, held = [names.new(column.name) for column in expected], Names(list(rows))
+    if clashes := [name for name in wanted if name in held]:
+        note(f"{table.name} has {listed(clashes)} too. In the result, the model's comes last.")
+    for column, name in zip(expected, wanted):
+        own = found.iloc[order, np.flatnonzero(found.columns == name)[-1]].to_numpy()
         if column.kind.has_labels:
             n_wrong = int((own != np.array(column.labels, object)[column.values]).sum())
         else:
@@ -52,14 +55,14 @@ def verify(
 
 
 def _raw_rows(model: Any, table: Table) -> Any:
-    """The columns that the model reads, typed, with their labels as the rows spell them."""
+    """Every column, since the query will meet them all. Labels are as the rows spell them."""
     fields = [own for own in model.schema_.inputs if own.name in model.columns_read()]
-    places = positions([own.name for own in fields], table.schema.names)
+    read = dict(zip(positions([own.name for own in fields], table.schema.names), fields))
     columns = [
-        retyped(table.columns[at], own.kind).changed(name=own.name)
-        for own, at in zip(fields, places)
+        retyped(column, read[at].kind).changed(name=read[at].name) if at in read else column
+        for at, column in enumerate(table.columns)
     ]
-    rows = table.changed(columns=tuple(columns)).to_pandas().reindex(range(len(table)))
+    rows = table.changed(columns=tuple(columns)).to_pandas()
     return rows.astype(dict.fromkeys(rows.select_dtypes("category"), object))
 
 
@@ -68,16 +71,19 @@ def _run(engine: str, query: str, rows: Any) -> Any:
         if engine == "SQLite":
             with contextlib.closing(sqlite3.connect(":memory:")) as database:
                 rows.to_sql(TABLE, database, index=False)
-                cursor = database.execute(query)
-                names = [column[0] for column in cursor.description]
-                return pd.DataFrame.from_records(cursor.fetchall(), columns=names)
+                return _fetched(database.execute(query))
         import duckdb
 
         with duckdb.connect() as connection:
             texts = dict.fromkeys(rows.select_dtypes(object), "string")
             connection.register(TABLE, rows.astype(texts))
-            return connection.execute(query).df()
+            return _fetched(connection.execute(query))
     except ImportError:
         raise PukekoError("Verifying this dialect needs DuckDB: install pukeko[duckdb].") from None
     except Exception as error:
         raise CapabilityError(f"{engine} cannot run the query: {str(error)[:300]}") from None
+
+
+def _fetched(cursor: Any) -> Any:
+    names = [column[0] for column in cursor.description]
+    return pd.DataFrame.from_records(cursor.fetchall(), columns=names)

@@ -12,6 +12,7 @@ from pukeko.core.threads import parallel_map
 from pukeko.data.cells.arrow import column_from, encoded, is_string, strings_of
 from pukeko.data.cells.conventions import settle
 from pukeko.data.cells.drafts import Draft, draft, looks_like_key, settled
+from pukeko.data.cells.percentages import in_units_of, with_units_noted
 from pukeko.data.column import Column, recoded
 from pukeko.data.labels import label_of, positions
 from pukeko.data.reading import Reading, Sheet
@@ -44,7 +45,13 @@ def typed_columns(
     for _, notes in results:
         for text in notes:
             note(text)
-    return settle([found for found, _ in results], sheet.reading, precedent)
+    columns, reading = settle([found for found, _ in results], sheet.reading, precedent)
+    signed = {name for name, (found, _) in zip(sheet.names, results) if found.has_percent_signs}
+    for at, column in enumerate(columns):
+        if column.kind is Kind.NUMERIC and column.name in wanted:
+            name = wanted[column.name].name
+            columns[at] = in_units_of(precedent, name, column, is_signed=column.name in signed)
+    return columns, with_units_noted(reading, columns, signed)
 
 
 def _declared(

@@ -20,9 +20,22 @@ MOMENT = (
     r"(?:[T, ]+(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
     r" ?(?P<half>[AP]M)? ?(?:Z|UTC|(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?)?$"
 )
+SHORT_FORMS = (
+    (r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"),
+    (r"^((?:19|20)\d\d)[-/]?(\d\d)$", r"\1-\2-01"),
+    (r"^(\d\d?)[-/](\d{4})$", r"\2-\1-01"),
+    (r"^([A-Za-z]{3,9})[- ](\d{4})$", r"1 \1 \2"),
+)
 MONTHS = "january february march april may june july august september october november december"
 # Two-digit years below this are taken as 20xx, as spreadsheets do.
 CENTURY_PIVOT = 30
+
+
+def spelt_out(words: Any) -> Any:
+    """For a column that must hold dates: 20210807, and months such as 2021-08 or Jan-2021."""
+    for pattern, replacement in SHORT_FORMS:
+        words = pc.replace_substring_regex(words, pattern, replacement)
+    return words
 
 
 def seconds_by_order(words: Any) -> dict[str, Floats]:

@@ -1,6 +1,6 @@
 """Deciding what one column of untyped text holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ class Draft:
     example: str = ""
     # Whether some cells fit only one convention and some only the other.
     mixed: bool = False
+    has_percent_signs: bool = False
 
 
 def settled(column: Column) -> Draft:
@@ -98,7 +99,7 @@ class _Text:
         return settled(self.as_text() if is_key else self.as_labels())
 
     def forced(self, kind: Kind) -> Draft:
-        readings = READERS[kind](self.words)
+        readings = READERS[kind](dates.spelt_out(self.words) if kind is Kind.DATE else self.words)
         if self.filled.any() and not _any_read(readings).any():
             raise DataError(
                 f"The column {self.name!r} must be {kind}, but it holds {self._named(self.filled)}."
@@ -123,11 +124,20 @@ class _Text:
 
     def _as_numbers(self, kind: Kind, readings: dict[str, Floats]) -> Draft:
         readable = _any_read(readings)
+        if dashes := [
+            own for own in self.words.filter(~self.filled).to_pylist() if own in words.DASHES
+        ]:
+            note(f"In {self.name!r}, {listed(dashes)} is taken as missing, not as 0.")
         if (strays := self.filled & ~readable).any():
             cells = counted(self.uses[strays].sum(), "cell")
             note(f"{self.name!r} is {kind}; {self._named(strays)} ({cells}) taken as missing.")
-        if kind is Kind.NUMERIC and (units := numbers.units_in(self.words.filter(readable))):
+        units = numbers.units_in(self.words.filter(readable)) if kind is Kind.NUMERIC else []
+        if units:
             note(f"{self.name!r} is numeric, read without its {listed(units)}.")
+        return replace(self._by_convention(kind, readings), has_percent_signs="%" in units)
+
+    def _by_convention(self, kind: Kind, readings: dict[str, Floats]) -> Draft:
+        readable = _any_read(readings)
         (first, one), (second, other) = readings.items()
         fits = {first: ~np.isnan(one), second: ~np.isnan(other)}
         disputed = fits[first] & fits[second] & (one != other)

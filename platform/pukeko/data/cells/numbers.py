@@ -41,7 +41,9 @@ def plain_numbers(cells: Any) -> tuple[Floats, str] | None:
     head = _gaps_nulled(cells[:HEAD])
     dotted = pc.match_substring(head, ".")
     if pc.any(dotted).as_py():
-        if pc.all(pc.match_substring_regex(head.filter(dotted), MAY_BE_THOUSANDS)).as_py():
+        # A few cells nearly always settle it.
+        tries = (head.filter(dotted)[:size] for size in (8, HEAD))
+        if all(pc.all(pc.match_substring_regex(own, MAY_BE_THOUSANDS)).as_py() for own in tries):
             return None
         mark, kind = ".", pa.float64()
     else:

@@ -19,8 +19,9 @@ from pukeko.data.labels import folded
 # Missing in any column. "None" and "-" are left out, as they are often real labels.
 GAPS = frozenset(["", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "(null)", r"\n"])
 SPREADSHEET_ERRORS = ["#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"]
-# Missing among numbers and dates.
-NUMBER_GAPS = pa.array([*GAPS, *SPREADSHEET_ERRORS, "none", "nat", "-", "--", "–", "—", "."])
+# Missing among numbers and dates. Accountants write a dash for 0, so that gets a note.
+DASHES = ("-", "--", "–", "—")
+NUMBER_GAPS = pa.array([*GAPS, *SPREADSHEET_ERRORS, "none", "nat", ".", *DASHES])
 REGIONS = frozenset(["EU", "EMEA", "APAC", "LATAM"])
 
 

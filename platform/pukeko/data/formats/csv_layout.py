@@ -11,6 +11,7 @@ from pukeko.data.reading import Reading, Source
 
 SEPARATORS = "\t;|,"
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons"}
+HEAD_BYTES = 2**22
 LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
@@ -43,6 +44,9 @@ def find_layout(text: bytes, source: Source, reading: Reading) -> Layout:
     samples = {
         separator: [r for r, _ in zip(records(text, separator), range(SAMPLE_ROWS))][bool(stated) :]
         for separator in dict.fromkeys(candidates)
+        if len(candidates) == 1
+        or separator == ","
+        or text.find(separator.encode(), 0, HEAD_BYTES) >= 0
     }
     separator = max(samples, key=lambda candidate: _fitness(samples[candidate]))
     if not _fitness(samples[separator])[0] and "," in samples:

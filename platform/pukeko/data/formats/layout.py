@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pukeko.core.errors import DataError, counted
@@ -68,9 +69,20 @@ def _first_table_row(sample: list[Record]) -> int:
         # pandas leaves the index of a one-column table unnamed, which is no title.
         sparse = sparse and (bool(record.cells[0].strip()) or fullest > 2)
         remark = short and record.cells[0].startswith("#")
-        if not (sparse or set_apart or remark or (record.n_filled == 2 and fullest > 4)):
+        is_band = _is_band(record, following, sample[index + 2 :])
+        if not (sparse or set_apart or remark or is_band or (record.n_filled == 2 and fullest > 4)):
             return index
     return len(sample) - 1
+
+
+def _is_band(record: Record, following: Record, below: Sequence[Record]) -> bool:
+    """Headings that each span several columns, above those columns' own names."""
+    if not below or not 3 * record.n_filled <= 2 * following.n_filled == 2 * len(following.cells):
+        return False
+    n_numbers = (
+        sum(bool(NUMBER_OR_DATE.fullmatch(c)) for c in own.cells) for own in (following, below[0])
+    )
+    return not next(n_numbers) and next(n_numbers) > 0
 
 
 def _is_header(first: Record, body: list[Record], source: Source) -> bool:

@@ -13,6 +13,10 @@ from pukeko.data.arrays import Flags
 from pukeko.data.formats.layout import Layout
 
 TOTAL = re.compile(r"(grand )?(totals?|totale|sum|suma|summe|gesamt|итого|всего|合计):?", re.I)
+FOOTNOTE = re.compile(
+    r"(sources?|notes?|fuente|quelle|источник) ?:|(generated|exported) |\*+ ?\w", re.I
+)
+MOST_FOOTNOTES = 8
 
 
 def named_columns(cells: list[Any], layout: Layout) -> dict[int, str]:
@@ -28,14 +32,25 @@ def named_columns(cells: list[Any], layout: Layout) -> dict[int, str]:
 
 
 def rows_with_data(cells: list[Any], layout: Layout, *, is_last: bool = True) -> Flags:
-    """Mark all but the empty rows, repeated headers and, in a file's last piece, a total."""
+    """Mark all but the empty rows, repeated headers and, in a file's last piece, what ends it."""
     is_kept = np.ones(len(cells[0]), np.bool_)
     if all(column.null_count for column in cells):
         is_kept &= np.asarray(functools.reduce(pc.or_, (column.is_valid() for column in cells)))
     if layout.has_header:
         is_kept &= ~_repeats_header(cells, layout.first.cells)
-    if is_last and len(rows := np.flatnonzero(is_kept)) > 1 and _is_total(cells, int(rows[-1])):
-        is_kept[rows[-1]] = False
+    rows = np.flatnonzero(is_kept)[1:][-MOST_FOOTNOTES:].tolist() if is_last else []
+    words = [[word for column in cells if (word := column[row].as_py())] for row in rows]
+    # Lines of one cell are footnotes if they say so, or if they stand below a total.
+    end = len(rows)
+    while end and len(words[end - 1]) == 1 < len(cells) - 1 and cells[0][rows[end - 1]].as_py():
+        end -= 1
+    starts = (at for at in range(end, len(rows)) if FOOTNOTE.match(words[at][0].strip()))
+    totals = (
+        at for at in range(max(end - 1, 0), len(rows)) if _is_total(cells, rows[at], words[at])
+    )
+    if (first := min([*starts, *totals], default=None)) is not None:
+        is_kept[rows[first:]] = False
+        note(f"Skipped {counted(len(rows) - first, 'row')} at the end: {words[first][0][:60]!r}.")
     return is_kept
 
 
@@ -51,12 +66,8 @@ def _repeats_header(cells: list[Any], header: list[str]) -> Flags:
     return repeats
 
 
-def _is_total(cells: list[Any], row: int) -> bool:
+def _is_total(cells: list[Any], row: int, words: list[str]) -> bool:
     """A row that sums up the others is called so, and has gaps where labels were."""
-    words = [word for column in cells if (word := column[row].as_py())]
     if not words or len(words) == len(cells) or not TOTAL.fullmatch(words[0].strip()):
         return False
-    if any(pc.any(pc.equal(column[:row], words[0])).as_py() for column in cells):
-        return False
-    note(f"Skipped the last row, {words[0]!r}.")
-    return True
+    return not any(pc.any(pc.equal(column[:row], words[0])).as_py() for column in cells)

@@ -136,7 +136,9 @@ class ClassifyPane(Pane):
     def action_save_model(self) -> None:
         if trial := self._trial():
             self.explorer.save_as(
-                f"run {trial.name}", ".pukeko", lambda path: save(trial.model, path)
+                f"run {trial.number}, fitted again on all the rows",
+                ".pukeko",
+                lambda path: save(trial.model, path),
             )
 
     def action_score(self) -> None:

@@ -59,17 +59,21 @@ class ComparePane(Pane):
         metrics = {
             k: v for trial in self.trials for k, v in METRICS[bool(trial.result.classes)].items()
         }
-        self.titles = {"number": "#", "spec": "Model", **metrics, "by": "Tested by"}
+        targets = [trial.evaluation.table.target.name for trial in self.trials]
+        mixed = {"target": "Target"} if len(set(targets)) > 1 else {}
+        self.titles = {"number": "#", **mixed, "spec": "Model", **metrics, "by": "Tested by"}
         table.clear(columns=True)
         for key, title in self.titles.items():
             table.add_column(title + " ▾" * (key == self.sorted_by), key=key)
-        for trial in self.trials:
+        for trial, target in zip(self.trials, targets):
             own = trial.result.metrics
             figures = [
                 UNITS[metric_named(key).unit](own[key]) if key in own else "" for key in metrics
             ]
             spec = shortened(trial.spec, max(self.app.size.width - 60, 24))
-            table.add_row(*map(plain, [trial.number, spec, *figures, trial.task.by]))
+            table.add_row(
+                *map(plain, [trial.number, *[target] * len(mixed), spec, *figures, trial.task.by])
+            )
         if self.trial not in self.trials:
             self.trial = self.trials[0] if self.trials else None
         gist = (
@@ -107,11 +111,11 @@ class ComparePane(Pane):
         self.explorer.ask(self, work, show)
 
     def on_data_table_header_selected(self, event: DataTable.HeaderSelected) -> None:
-        self.sorted_by = str(event.column_key.value)
+        self.sorted_by = str(event.column_key.value).replace("target", "number")
         self.update()
 
     def action_sort(self) -> None:
-        keys = [key for key in self.titles if key not in ("spec", "by")]
+        keys = [key for key in self.titles if key not in ("spec", "by", "target")]
         self.sorted_by = (
             keys[(keys.index(self.sorted_by) + 1) % len(keys)]
             if self.sorted_by in keys
@@ -126,7 +130,9 @@ class ComparePane(Pane):
     def action_save_model(self) -> None:
         if trial := self.trial:
             self.explorer.save_as(
-                f"run {trial.name}", ".pukeko", lambda path: save(trial.model, path)
+                f"run {trial.number}, fitted again on all the rows",
+                ".pukeko",
+                lambda path: save(trial.model, path),
             )
 
     def action_report(self) -> None:

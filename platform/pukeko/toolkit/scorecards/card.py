@@ -2,15 +2,38 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Floats
 from pukeko.data.table import Table
+from pukeko.roles.pipeline import steps_of
 from pukeko.toolkit.formulas.terms import Named, Value, Values, expit_of, total
 from pukeko.toolkit.scorecards.evidence import Evidence
+
+
+class Scaling(NamedTuple):
+    """The score at even odds, and the points for a unit of log odds."""
+
+    even: float
+    factor: float
+
+    def risk_at(self, score: Any) -> Any:
+        return expit((self.even - score) / self.factor)
+
+    def score_at(self, risk: float) -> float:
+        return float(self.even - self.factor * logit(risk))
+
+
+def scaling_of(model: Any) -> Scaling | None:
+    """Of the scorecard that decides for a model, fitted or not, if its probabilities stand."""
+    last = steps_of(model)[-1]
+    if getattr(last, "keeps_probabilities", False):
+        return scaling_of(last.fresh("base"))
+    return getattr(last, "scaling", None)
 
 
 @storable("card")
@@ -53,7 +76,7 @@ class Card:
         return (self.base + self.earned(table).sum(axis=0)).round(9)
 
     def chances(self, scores: Floats) -> Floats:
-        bad = expit((self.even - scores) / self.factor)
+        bad = Scaling(self.even, self.factor).risk_at(scores)
         return np.column_stack([1 - bad, bad] if self.bad else [bad, 1 - bad])
 
     def score_formula(self, columns: Values) -> Value:

@@ -1,5 +1,6 @@
 """Choosing the bins of a column by what they say of one class."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.special import chdtri
 
 from pukeko.core.errors import CapabilityError, SpecError
+from pukeko.core.monitor import note
 from pukeko.core.parameters import Param, with_parameters
 from pukeko.data.arrays import Floats, Ints, totals
 from pukeko.data.column import Column
@@ -178,9 +180,18 @@ def _fine_cuts(values: Floats, weights: Floats, unit: int) -> Floats:
 
 def _roundest(low: float, high: float) -> float:
     """A number of few digits, from `low` up to but not including `high`."""
+    if low.is_integer() and high == low + 1:
+        return low
     middle = low / 2 + high / 2
     for digits in range(1, 16):
         for near in (middle, low):
             if low <= (rounded := float(f"{near:.{digits}g}")) < high:
                 return rounded + 0.0
     return low
+
+
+def note_unused_codes(special: Any, evidence: Iterable[Evidence]) -> None:
+    """A filter before, such as one that clips, may have taken a code away."""
+    found = {code for own in evidence for code in own.special.tolist()}
+    if not isinstance(special, dict) and (unused := sorted(set(special or ()) - found)):
+        note(f"No column holds the special code {', '.join(f'{code:g}' for code in unused)}.")

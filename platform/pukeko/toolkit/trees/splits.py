@@ -41,7 +41,7 @@ class Stop(IntEnum):
             "its branch was pruned",
             "the best split is below min_improvement",
             "the best split is not significant",
-            "it was left so by hand",
+            "it has not been grown further",
         )[self]
 
 

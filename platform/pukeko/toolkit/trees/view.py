@@ -27,7 +27,10 @@ class TreeView:
         self.model = model
         self.last: Any = last_step(model)
         if not isinstance(self.last, TreeModel):
-            raise CapabilityError(f"{self.last.spec_name()} is not a tree, so it has no nodes.")
+            raise CapabilityError(
+                f"{self.last.spec_name()} is not a tree, so it has no nodes. Its views are "
+                "summary, importance and cutoffs."
+            )
         self.tree, self.wording = self.last.tree_, self.last.wording()
         self.fields = self.last.schema_.inputs
         self.target: Field = cast(Field, self.last.schema_.target)

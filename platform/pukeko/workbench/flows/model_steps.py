@@ -60,8 +60,17 @@ class Train(Step):
         if self.data and self.model:
             flow.sketches[self.data].after(self.fresh("model"))
 
+    def _best(self, flow: Context) -> Any:
+        evaluation, barred = flow[str(self.best_of)], flow.barred.get(str(self.best_of), set())
+        if barred >= {result.model for result in evaluation.results} != set():
+            raise CheckFailed(f"No one model of {self.best_of!r} passes all its checks.")
+        best = evaluation.best_model(self.metric, but=barred)
+        if (first := evaluation.best_model(self.metric)) is not best:
+            flow.said.append(f"{first} would not pass a check, so the best is {best}.")
+        return best
+
     def run(self, flow: Context) -> Any:
-        model = self.fresh("model") or flow[str(self.best_of)].best_model(self.metric)
+        model = self.fresh("model") or self._best(flow)
         table = flow[self.data] if self.data else flow[str(self.best_of)].table
         key = key_of("train", model, table, table.schema, table.reading, fingerprint(table))
         fitted = flow.store.kept(key, lambda: train(table, model))

@@ -5,8 +5,11 @@ import math
 from typing import Annotated, Any, ClassVar
 
 from pukeko.core.declarations import PREPARERS, Role
-from pukeko.core.errors import SpecError
+from pukeko.core.errors import PukekoError, SpecError
+from pukeko.core.files import check_not_binary
+from pukeko.core.monitor import collected_notes, note
 from pukeko.core.parameters import Param, with_parameters
+from pukeko.data.table import Table
 from pukeko.evaluation.comparisons import ALPHA
 from pukeko.evaluation.metric import metric_for, metric_named
 from pukeko.reports.evaluation import UNITS
@@ -21,7 +24,7 @@ from pukeko.workbench.preparing import select, selector_from
 from pukeko.workbench.profiling import profile
 from pukeko.workbench.reporting import report
 from pukeko.workbench.showing import show
-from pukeko.workbench.training import model_from
+from pukeko.workbench.training import model_from, suited_to
 
 MOST_MODELS = 10_000
 By = Annotated[Any, Param("The evaluator. None is cv, or time_split.", roles=(Role.EVALUATOR,))]
@@ -100,10 +103,21 @@ class _Measuring(Step):
             sketch.refuse_leak("test on")
         for model in self._models().values():
             sketch.after(model)
+            if sketch.table is not None and not sketch.filters and not sketch.seen_by:
+                _note_if_unfit(model, sketch.table)
 
     def check_parameters(self) -> None:
         super().check_parameters()
         self._models()
+
+
+def _note_if_unfit(model: Any, table: Table) -> None:
+    """It is no error, since a model that fails stops no other."""
+    try:
+        with collected_notes():
+            model.check_table(suited_to([model], table))
+    except PukekoError as error:
+        note(f"{model} will fail on {table.name}: {error}")
 
 
 @with_parameters
@@ -196,6 +210,10 @@ class Check(Step):
         if self.at_most is not None and not value <= self.at_most:
             raise CheckFailed(f"{finding}, which is not at most {write(self.at_most)}.")
         flow.said.append(f"{finding}, which passes.")
+        low = -math.inf if self.at_least is None else self.at_least
+        high = math.inf if self.at_most is None else self.at_most
+        failing = {own.model for own in evaluation.results if not low <= own[metric] <= high}
+        flow.barred.setdefault(self.of, set()).update(failing if self.model is None else ())
 
 
 @with_parameters
@@ -208,6 +226,9 @@ class Report(Step):
     ]
     output: Output
     title: Annotated[str | None, Param("None is the flow's.")] = None
+
+    def rehearse(self, flow: Context) -> None:
+        check_not_binary(self.output, "HTML")
 
     def run(self, flow: Context) -> None:
         values = {name: flow[name] for name in as_list(self.of)}

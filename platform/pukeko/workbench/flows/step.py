@@ -41,6 +41,8 @@ class Context:
     values: dict[str, Any] = field(default_factory=dict)
     # What is known of each table before any work.
     sketches: dict[str, Sketch] = field(default_factory=dict)
+    # By evaluation: the specs of the models that a check would not have passed.
+    barred: dict[str, set[str]] = field(default_factory=dict)
     # The name of the step that is being rehearsed or run.
     step: str = ""
     # Lines that the step has for the user.

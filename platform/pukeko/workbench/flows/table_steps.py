@@ -8,6 +8,7 @@ import numpy as np
 from pukeko.core.declarations import PREPARERS
 from pukeko.core.errors import DataError, counted
 from pukeko.core.parameters import Param, with_parameters
+from pukeko.data.counts import uncounted
 from pukeko.data.files import format_to_write, write
 from pukeko.data.frames import column_of
 from pukeko.data.labels import position
@@ -62,6 +63,10 @@ class Read(ReadsFiles):
     weight: Annotated[str | None, Param("The column of row weights.")] = None
     group: Annotated[str | None, Param("Rows with one value here are never split.")] = None
     time: Annotated[str | None, Param("The column that orders the rows in time.")] = None
+    outcomes: Annotated[
+        dict[str, list[Any]] | None,
+        Param("The classes, each with the target's values that make it."),
+    ] = None
     types: Annotated[dict[str, Any] | None, Param("A type by column, or its labels in order.")] = (
         None
     )
@@ -134,7 +139,7 @@ class Split(Step):
         return replace(sketch, seen_by=None)
 
     def run(self, flow: Context) -> dict[str, Table]:
-        table = as_tested(flow[self.data], self.leak).labelled()
+        table = uncounted(as_tested(flow[self.data], self.leak)).labelled()
         [fold] = holdout_for(table, self.test).divide(table)
         parts = {"train": fold.training_rows(table), "test": fold.test_rows(table)}
         flow.said.append(

@@ -59,6 +59,9 @@ class Dataset:
                         if is_order
                         else ("--type", column, kind)
                     )
+            elif name == "outcomes":
+                for outcome, values in value.items():
+                    yield from ("--outcome", outcome, ",".join(values))
             elif name == "header":
                 yield "--header" if value else "--no-header"
             else:

@@ -12,6 +12,7 @@ from pukeko.core.errors import DataError
 from pukeko.data.column import Column
 from pukeko.data.costs import Costs
 from pukeko.data.fingerprint import fingerprint
+from pukeko.data.guesses import check_bad_class
 from pukeko.data.labels import unused_name
 from pukeko.data.schema import ColumnRole
 from pukeko.data.table import Table
@@ -82,7 +83,8 @@ class Trial:
         outcome = self.result.pooled[0]
         with contextlib.suppress(DataError):
             outcome = replace(outcome, costs=costs.matrix(outcome.classes))
-        found = Cutoffs.of(outcome, self._table, amount)
+        found = Cutoffs.of(outcome, self._table, self.evaluation.models[0], amount)
+        check_bad_class(found.label, outcome.classes, "A table of cut-offs")
         _ = found.cheapest
         return found
 
