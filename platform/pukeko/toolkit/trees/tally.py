@@ -141,6 +141,19 @@ def _tally(
                 cell_labels[n_cells] = u(cell) & class_mask
                 cell_weights[n_cells] = weight
                 n_cells += u(weight != 0)
+        elif size <= 64 and not len(targets):
+            # The marks fit in a register.
+            marked = u(0)
+            for entry in range(start, end):
+                cell = u(all_ranks[u(column), rows[entry]]) << shift | labels[entry]
+                histogram[cell] += weights[entry]
+                marked |= u(1) << cell
+            while marked:
+                cell = u(trailing_zeros(marked))
+                marked &= marked - u(1)
+                cell_ranks[n_cells], cell_labels[n_cells] = cell >> shift, cell & class_mask
+                cell_weights[n_cells], histogram[cell] = histogram[cell], 0
+                n_cells += u(1)
         else:
             marked = u(0)
             for entry in range(start, end):
