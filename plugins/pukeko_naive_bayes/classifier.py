@@ -11,6 +11,7 @@ from pukeko import (
     Table,
     aligned,
     figure,
+    mean_and_deviation,
     percent,
     ratio,
     shares,
@@ -18,7 +19,7 @@ from pukeko import (
     totals,
     with_parameters,
 )
-from pukeko.toolkit.binning import bins_of, cross_counts, mdl_cuts, value_counts
+from pukeko.toolkit.binning import bins_of, cross_counts, mdl_cuts
 from pukeko.toolkit.formulas.terms import Bins, Value, Values, clipped, filled, mapped
 
 LABELS_SHOWN = 12
@@ -57,15 +58,21 @@ class NaiveBayes(Classifier):
         self.chances_[column.name] = np.where(is_known[:, None], chances, np.nan)
 
     def _learn_normals(self, column: Column, table: Table) -> None:
-        values, counts = value_counts(column, table)
-        if len(values) < 2:
+        values, y, weights = column.values, table.y, table.weights
+        if (is_gap := column.missing).any():
+            values, y, weights = values[~is_gap], y[~is_gap], weights[~is_gap]
+        ordered, size = np.sort(values), len(table.classes)
+        if not (n_steps := np.count_nonzero(ordered[1:] != ordered[:-1])):
             return
-        # A class that has no value here takes the curve of all the rows.
-        counts = np.where(counts.any(axis=0), counts, totals(counts)[:, None])
-        means = ratio(values @ counts, counts.sum(axis=0))
-        variances = ((values[:, None] - means) ** 2 * counts).sum(axis=0) / counts.sum(axis=0)
+        sizes = np.bincount(y, weights, size)
+        means = ratio(np.bincount(y, weights * values, size), sizes)
+        variances = ratio(np.bincount(y, weights * (values - means[y]) ** 2, size), sizes)
+        if not sizes.all():
+            # A class that has no value here takes the curve of all the rows.
+            mean, deviation = mean_and_deviation(values, weights)
+            means[sizes == 0], variances[sizes == 0] = mean, deviation**2
         # No curve is narrower than the column's precision allows.
-        least = (values[-1] - values[0]) / (len(values) - 1) / 6
+        least = (ordered[-1] - ordered[0]) / n_steps / 6
         self.normals_[column.name] = np.array([means, np.maximum(np.sqrt(variances), least)])
 
     def _scores(self, table: Table) -> Floats:

@@ -58,7 +58,10 @@ def remembering(self, table):
         ({"_fit": remembering}, "must define the method _scores"),
         ({"_fit": remembering, "_scores": lambda _, t: np.ones(len(t))}, "column for each class"),
         ({"_fit": remembering, "_scores": lambda _, t: -np.ones((len(t), 3))}, "add up to 1"),
-        ({"_fit": remembering, "_scores": lambda s, t: np.tile(s.means / 3, (len(t), 1))}, r"self\.means_"),
+        (
+            {"_fit": remembering, "_scores": lambda s, t: np.tile(s.means / 3, (len(t), 1))},
+            r"self\.means_",
+        ),
     ],
 )
 def test_a_slip_in_a_plugin_is_named(declare, tmp_path, methods, cause):

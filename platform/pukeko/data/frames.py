@@ -1,6 +1,6 @@
 """Columns to and from pandas. Types come from the dtypes: nothing is guessed from text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,23 @@ from pukeko.data.matrices import matrix_of
 from pukeko.data.schema import Field, Kind
 
 NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+FEW_COLUMNS = 50
 DATE_TYPES = ("datetime", "datetime64", "date")
+
+
+def columns_of(frame: Any, names: Mapping[int, str]) -> list[Column]:
+    """Convert the columns at some positions, under these names."""
+    kinds = frame.dtypes.tolist() if len(names) > FEW_COLUMNS else None
+    floats = [at for at in names if kinds and kinds[at] == np.float64]
+    lines = {}
+    if floats:
+        # Fetching a Series takes longer than converting a short one.
+        block = np.ascontiguousarray(frame.take(floats, axis=1).to_numpy().T)
+        lines = {} if np.isinf(block).any() else dict(zip(floats, block))
+    return [
+        Column.numeric(name, lines[at]) if at in lines else column_of(name, frame.iloc[:, at])
+        for at, name in names.items()
+    ]
 
 
 def column_of(name: str, series: Any) -> Column:
@@ -72,11 +88,16 @@ def moment_text(seconds: float) -> str:
 
 
 def frame_of(columns: Sequence[Column]) -> Any:
-    if columns and all(column.kind is Kind.NUMERIC for column in columns):
-        # pandas would copy each column twice.
-        block = matrix_of(columns, len(columns[0]))
-        return pd.DataFrame(block.T, columns=[column.name for column in columns], copy=False)
-    return pd.DataFrame({column.name: _pandas_values(column) for column in columns})
+    numeric = [column for column in columns if column.kind is Kind.NUMERIC]
+    if len(columns) - len(numeric) > FEW_COLUMNS or not numeric:
+        return pd.DataFrame({column.name: _pandas_values(column) for column in columns})
+    # pandas would copy each column twice.
+    block = matrix_of(numeric, len(numeric[0])).T
+    frame = pd.DataFrame(block, columns=[column.name for column in numeric], copy=False)
+    for at, column in enumerate(columns):
+        if column.kind is not Kind.NUMERIC:
+            frame.insert(at, column.name, _pandas_values(column))
+    return frame
 
 
 def _pandas_values(column: Column) -> Any:

@@ -1,7 +1,7 @@
 """What a table's columns are, apart from their values."""
 
 import functools
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import Any
 
@@ -50,6 +50,9 @@ class Codebook:
     missing: tuple[tuple[Any, Any], ...] = ()
 
 
+NO_CODEBOOK = Codebook()
+
+
 @storable("field")
 @dataclass(frozen=True, slots=True)
 class Field:
@@ -62,11 +65,12 @@ class Field:
     declared: bool = False
     # Whether a filter chose this column's scale, so that nothing should rescale it.
     scaled: bool = False
-    codebook: Codebook = field(default_factory=Codebook)
+    codebook: Codebook = NO_CODEBOOK
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "kind", Kind(self.kind))
-        object.__setattr__(self, "role", ColumnRole(self.role))
+        if type(self.kind) is not Kind or type(self.role) is not ColumnRole:
+            object.__setattr__(self, "kind", Kind(self.kind))
+            object.__setattr__(self, "role", ColumnRole(self.role))
 
     @property
     def codes(self) -> tuple[float | str, ...]:

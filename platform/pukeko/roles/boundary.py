@@ -14,7 +14,7 @@ from pukeko.core.monitor import collected_notes
 from pukeko.data.arrays import Array
 from pukeko.data.assembly import with_positive
 from pukeko.data.column import Column
-from pukeko.data.frames import column_of, frame_of, labels_of
+from pukeko.data.frames import column_of, columns_of, frame_of, labels_of
 from pukeko.data.labels import positions, unused_name
 from pukeko.data.origins import Origins
 from pukeko.data.schema import ColumnRole
@@ -34,7 +34,7 @@ def training_rows(X: Any, y: Any, sample_weight: Any, *, classes: bool) -> Table
     else:
         frame = _frame(X)
         names = map(str, frame.columns if has_column_names(X) else _positional(frame.shape[1]))
-        table = Table.of([column_of(n, series) for n, (_, series) in zip(names, frame.items())])
+        table = Table.of(columns_of(frame, dict(enumerate(names))))
     if y is not None:
         target = _target(y, table, classes=classes)
         others = [column for column in table.columns if column.role is not ColumnRole.TARGET]
@@ -64,7 +64,8 @@ def rows_to_score(X: Any, owner: Any) -> Table:
             f"X has {frame.shape[1]} features, but {type(owner).__name__} is expecting "
             f"{len(names)} features as input."
         )
-    columns = [column_of(n, s) for n, (_, s) in zip(names, frame.items()) if n in needed]
+    wanted = set(needed)
+    columns = columns_of(frame, {at: name for at, name in enumerate(names) if name in wanted})
     ones = np.broadcast_to(1.0, len(frame))
     return Table((), ones, Origins.original(len(frame))).with_inputs(columns)
 

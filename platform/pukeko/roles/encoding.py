@@ -51,20 +51,22 @@ class Encoder:
         taken = set(table.schema.names)
         for column in table.inputs:
             name, known = column.name, ~column.missing
-            values, weights = column.values[known], table.weights[known]
+            values, weights = column.values, table.weights
+            if has_gaps := not known.all():
+                values, weights = values[known], weights[known]
             if column.kind.has_labels:
                 uses = np.bincount(values, weights, len(column.labels))
                 fill = float(uses.argmax()) if len(uses) else -1.0
                 if column.kind is Kind.NOMINAL and not column.field.declared and not uses.all():
                     encoder.unseen[name] = np.flatnonzero(uses == 0).tolist()
             else:
-                fill = float(np.average(values, weights=weights)) if len(values) else 0.0
+                fill = mean_of(values, weights) if len(values) else 0.0
             if impute:
                 encoder.fills[name] = fill
             if one_hot and column.kind is Kind.NOMINAL:
                 encoder.indicators[name] = _indicators(column, uses, taken)
             elif scale and not column.field.scaled and encoder._is_number(column):
-                filled = np.where(known, column.numbers, fill)
+                filled = np.where(known, column.numbers, fill) if has_gaps else column.numbers
                 encoder.scales[name] = mean_and_deviation(filled, table.weights)
         encoder._check_size(len(table))
         return encoder
@@ -126,8 +128,13 @@ def _indicators(column: Column, uses: Floats, taken: set[str]) -> dict[str, int]
     return indicators
 
 
+def mean_of(values: Floats, weights: Floats) -> float:
+    """`numpy.average` takes several times as long on a short column."""
+    return float((values * weights).sum() / weights.sum())
+
+
 def mean_and_deviation(values: Floats, weights: Floats) -> tuple[float, float]:
-    mean = float(np.average(values, weights=weights))
-    deviation = float(np.sqrt(np.average((values - mean) ** 2, weights=weights)))
+    mean = mean_of(values, weights)
+    deviation = mean_of((values - mean) ** 2, weights) ** 0.5
     # Rounding gives a constant column a tiny deviation, which would blow up any other value.
     return mean, deviation if deviation > 1e-12 * abs(mean) else 1.0

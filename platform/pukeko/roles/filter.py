@@ -51,7 +51,9 @@ class Filter(TransformerMixin, Learner, auto_wrap_output_keys=None):  # type: ig
     def transform(self, X: Any) -> Any:
         """Give a Table for a Table, a DataFrame for a DataFrame, and floats for an array."""
         changed = boundary.in_form_of(X, self.apply(self._rows(X)))
-        return changed.set_axis(X.index) if isinstance(changed, pd.DataFrame) else changed
+        return (
+            changed.set_axis(X.index, copy=False) if isinstance(changed, pd.DataFrame) else changed
+        )
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         self._check_fitted()

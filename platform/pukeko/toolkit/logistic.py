@@ -18,8 +18,9 @@ MOST_COEFFICIENTS, MOST_WORK = 2500, 1e10
 # Many classes are seldom fitted in few steps, since some of them are separable.
 MOST_FOR_MANY_CLASSES = 500
 LBFGS_STEPS = 200
-# Past this many coefficients or classes, conjugate gradients find a step without the Hessian.
-MOST_SOLVED, FEW_CLASSES, MOST_DIRECTIONS, SEPARATED = 200, 10, 40, 1e-4
+# Past this many terms or classes, conjugate gradients find steps without the Hessian. If so many
+# steps have not sufficed, the problem is too ill-conditioned for them.
+MOST_SOLVED, FEW_CLASSES, ROUGH_STEPS, MOST_DIRECTIONS, SEPARATED = 200, 10, 20, 40, 1e-4
 
 
 @dataclass(frozen=True)
@@ -166,13 +167,15 @@ class _Problem:
 
     def by_newton(self, coefficients: Floats, tolerance: float) -> Fit:
         loss, chances = self.evaluate(coefficients)
-        for _ in range(MAX_STEPS):
+        is_large = len(coefficients) > MOST_SOLVED or len(chances) >= FEW_CLASSES
+        for number in range(MAX_STEPS):
             gradient = self.gradient(coefficients, chances)
-            if gradient.size > (MOST_SOLVED if len(chances) < FEW_CLASSES else 0):
+            if is_large and (number < ROUGH_STEPS or gradient.size > MOST_COEFFICIENTS):
                 step = self.rough_step(gradient, chances)
             else:
                 step = solved(self.hessian(chances), gradient.T.ravel()).reshape(gradient.T.shape).T
-            is_last = (gradient * step).sum() < tolerance * (loss + 1e-3 * self.weights.sum())
+            promise = (gradient * step).sum()
+            is_last = promise < tolerance * (loss + 1e-3 * self.weights.sum())
             for _ in range(MAX_HALVINGS):
                 new_loss, chances = self.evaluate(coefficients - step)
                 if new_loss <= loss * (1 + 1e-13):
@@ -180,9 +183,16 @@ class _Problem:
                 step /= 2
             else:
                 break
+            # Where a term parts the classes, a step gains more than it promises. If steps are
+            # costly, it is worth trying twice as far.
+            while step.size > MOST_SOLVED and not is_last and loss - new_loss > 0.6 * promise:
+                farther, own = self.evaluate(coefficients - 2 * step)
+                if not farther < new_loss:
+                    break
+                step, promise, new_loss, chances = 2 * step, 1.25 * promise, farther, own
             coefficients, loss = coefficients - step, new_loss
             # So many terms often part the classes completely, and then there is no best fit.
-            if is_last or (step.size > MOST_SOLVED and loss < SEPARATED * self.weights.sum()):
+            if is_last or (is_large and loss < SEPARATED * self.weights.sum()):
                 break
         return Fit(coefficients, loss)
 
@@ -191,11 +201,16 @@ class _Problem:
 
         total = self.weights.sum()
 
-        def objective(flat: Floats) -> tuple[float, Floats]:
-            coefficients = flat.reshape(start.shape)
-            loss, chances = self.evaluate(coefficients)
-            return loss / total, self.gradient(coefficients, chances).ravel() / total
+        # With a column for the reference class too, no class's odds hang on all the others'.
+        def relative(flat: Floats) -> Floats:
+            by_class = flat.reshape(len(start), -1)
+            return by_class[:, 1:] - by_class[:, :1]
 
-        options = {"maxiter": LBFGS_STEPS, "gtol": 1e-4}
-        found = minimize(objective, start.ravel(), jac=True, method="L-BFGS-B", options=options)
-        return Fit(found.x.reshape(start.shape), found.fun * total)
+        def objective(flat: Floats) -> tuple[float, Floats]:
+            loss, chances = self.evaluate(coefficients := relative(flat))
+            gradient = self.gradient(coefficients, chances) / total
+            return loss / total, np.column_stack([-gradient.sum(axis=1), gradient]).ravel()
+
+        options, first = {"maxiter": LBFGS_STEPS, "gtol": 1e-4}, np.pad(start, ((0, 0), (1, 0)))
+        found = minimize(objective, first.ravel(), jac=True, method="L-BFGS-B", options=options)
+        return Fit(relative(found.x), found.fun * total)
