@@ -1,9 +1,11 @@
 """Time pukeko beside its peers: `python -m tests.benchmarks [PART OF A NAME ...]`."""
 
+import compileall
 import importlib
 import pkgutil
 import sys
 import warnings
+from pathlib import Path
 
 import pukeko
 from tests import benchmarks
@@ -12,6 +14,9 @@ from tests.benchmarks.timing import BENCHMARKS, PeerMissing
 
 def main(wanted):
     warnings.simplefilter("ignore", pukeko.Note)
+    # An install has its bytecode already, and a checkout may be told to keep none.
+    for folder in ("platform", "plugins"):
+        compileall.compile_dir(Path(__file__).parents[2] / folder, quiet=1)
     for module in pkgutil.iter_modules(benchmarks.__path__):
         if module.name.startswith("bench_"):
             importlib.import_module(f"{benchmarks.__name__}.{module.name}")

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.widgets import Footer, Static, TabbedContent, TabPane
+from textual.widgets import Static, TabbedContent, TabPane
 
 from pukeko.core.display import printable
 from pukeko.core.errors import reason_for
@@ -23,6 +23,7 @@ from pukeko.core.monitor import Task
 from pukeko.explorer.dialogs import Copied, Dialog, OpenDialog, Prompt, Reader
 from pukeko.explorer.help import HELP
 from pukeko.explorer.jobs import Finished, Job
+from pukeko.explorer.widgets.keys import Keys
 from pukeko.explorer.widgets.status import Status
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Explorer(App[None]):
                     id=tab,
                 )
         yield self.status
-        yield Footer()
+        yield Keys()
 
     def on_mount(self) -> None:
         self._switch_seconds = sys.getswitchinterval()
@@ -156,7 +157,8 @@ class Explorer(App[None]):
 
     @property
     def pane(self) -> "Pane | None":
-        return next(iter(self.tabs.get_pane(self.tabs.active).query(".pane")), None)  # type: ignore[arg-type]
+        children = self.tabs.get_pane(self.tabs.active).children
+        return next((own for own in children if own.has_class("pane")), None)  # type: ignore[misc]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs_data = action in ("save", "copy_command", "save_flow")

@@ -37,7 +37,7 @@ class Pane(Vertical, can_focus=True):
         return []
 
     def enter(self) -> None:
-        self.query(self.FIRST).first().focus()
+        self.query_one(self.FIRST).focus()
 
     def commands(self) -> Iterator[tuple[str, str, Callable[[], Any]]]:
         for own in cast(list[Binding], self.BINDINGS):
