@@ -85,6 +85,17 @@ def test_exports_that_only_call_themselves_xls(file_of, is_clean):
         pukeko.read(file_of("<html><table>", "a.xls"))
 
 
+@pytest.mark.parametrize(("ending", "separator"), [("csv", ","), ("tsv", "\t")])
+def test_text_stays_text_in_a_delimited_file(tmp_path, ending, separator):
+    runnable = ["=1+1", "@SUM(A1)", "-2+cmd|' /C calc'!A0", '+HYPERLINK("a","b")', "'=x", "==y"]
+    harmless = ["-1", "+", "=", "+ve", "@name", "'t Hart", "a=b", "(-5, 0]"]
+    path, rows = tmp_path / f"a.{ending}", pd.DataFrame({"=x": runnable + harmless, "y": "a"})
+    pukeko.write(pukeko.read(rows), path)
+    written = pd.read_csv(path, sep=separator)
+    assert written["'=x"].tolist() == [f"'{text}" for text in runnable] + harmless
+    assert pukeko.read(path).to_pandas()["=x"].tolist() == runnable + harmless
+
+
 def test_text_stays_text_in_a_workbook(tmp_path):
     labels = ["=1+1", "{=A1}", "http://a.b", "<r><f>1</f></r>", "007", "12345678901234567890"]
     pukeko.write(pukeko.read(pd.DataFrame({"=x": labels, "y": "a"})), tmp_path / "a.xlsx")

@@ -168,9 +168,12 @@ class _Problem:
     def by_newton(self, coefficients: Floats, tolerance: float) -> Fit:
         loss, chances = self.evaluate(coefficients)
         is_large = len(coefficients) > MOST_SOLVED or len(chances) >= FEW_CLASSES
+        # With few rows for its size, factoring a Hessian costs more than many rough steps.
+        most_factored = min(MOST_COEFFICIENTS, 10 * len(self.weights) ** 0.5)
         for number in range(MAX_STEPS):
             gradient = self.gradient(coefficients, chances)
-            if is_large and (number < ROUGH_STEPS or gradient.size > MOST_COEFFICIENTS):
+            is_rough = is_large and (number < ROUGH_STEPS or gradient.size > most_factored)
+            if is_rough:
                 step = self.rough_step(gradient, chances)
             else:
                 step = solved(self.hessian(chances), gradient.T.ravel()).reshape(gradient.T.shape).T
@@ -185,7 +188,8 @@ class _Problem:
                 break
             # Where a term parts the classes, a step gains more than it promises. If steps are
             # costly, it is worth trying twice as far.
-            while step.size > MOST_SOLVED and not is_last and loss - new_loss > 0.6 * promise:
+            is_costly = step.size > MOST_SOLVED and not is_rough
+            while is_costly and not is_last and loss - new_loss > 0.6 * promise:
                 farther, own = self.evaluate(coefficients - 2 * step)
                 if not farther < new_loss:
                     break

@@ -42,7 +42,7 @@ def seconds_by_order(words: Any) -> dict[str, Floats]:
     """Read each word day-first and month-first, as seconds since 1970; NaN where it cannot be."""
     parts = pc.extract_regex(words, MOMENT)
     day_codes, days = encoded(pc.struct_field(parts, "day"))
-    time_of_day = _time_of_day(parts)
+    time_of_day = _time_of_day(parts) if len(days) else 0.0
     return {
         order: np.array([*(_midnight(day, order) for day in days.to_pylist()), np.nan])[day_codes]
         + time_of_day

@@ -25,7 +25,7 @@ def with_units_noted(
         n_large, n_small = (np.count_nonzero(own) for own in (sizes > LARGEST_FRACTION, sizes < 1))
         if column.name in signed and n_large > n_small:
             percentages.append(column.name)
-        elif column.name not in signed and n_small > n_large and (sizes % 1 > 0).any():
+        elif column.name not in signed and n_small > n_large and (sizes > np.floor(sizes)).any():
             fractions.append(column.name)
     return replace(reading, fractions=tuple(fractions), percentages=tuple(percentages))
 

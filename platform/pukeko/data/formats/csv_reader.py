@@ -14,6 +14,7 @@ from pukeko.core.errors import DataError, counted
 from pukeko.core.threads import thread_count
 from pukeko.data.formats.csv_layout import find_layout, offset_of_line, records
 from pukeko.data.formats.decoding import as_utf8
+from pukeko.data.formats.inert_text import as_typed
 from pukeko.data.formats.layout import Layout
 from pukeko.data.formats.tidying import named_columns, rows_with_data
 from pukeko.data.reading import Reading, Sheet, Source
@@ -47,7 +48,9 @@ def read_pieces(sources: Iterator[Source], reading: Reading) -> Iterator[Sheet]:
             chosen = replace(
                 reading, encoding=encoding, separator=layout.separator, header=layout.has_header
             )
-            yield Sheet(list(kept.values()), cells, typed=False, reading=chosen)
+            names = as_typed(pa.array(kept.values(), pa.string())).to_pylist()
+            cells = list(map(as_typed, cells)) if b"'" in text else cells
+            yield Sheet(names, cells, typed=False, reading=chosen)
         n_lines += text.count(b"\n") if following else 0
 
 

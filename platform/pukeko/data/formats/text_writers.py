@@ -12,6 +12,7 @@ from pukeko.core.monitor import progress
 from pukeko.data.cells.arrow import cells_of
 from pukeko.data.column import Column
 from pukeko.data.formats.arff_syntax import MISSING, quoted
+from pukeko.data.formats.inert_text import made_inert
 from pukeko.data.formats.written_columns import has_unnamed_weights, written_columns
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
@@ -26,6 +27,7 @@ DATE_PATTERNS = {
 
 def write_csv(table: Table, file: BinaryIO, separator: str = ",", *, header: bool = True) -> None:
     def quote(words: Any) -> Any:
+        words = made_inert(words)
         # Quoting the other separators too keeps a reader from taking one of them for this file's.
         needy = pc.match_substring_regex(words, r'[",;|\t\r\n]')
         escaped = pc.binary_join_element_wise('"', pc.replace_substring(words, '"', '""'), '"', "")

@@ -73,7 +73,8 @@ class Trial:
             [], list(zip((m.title for m in result.definitions.values()), metric_cells(result)))
         )
         yield Paragraph(
-            f"Tested by {self.task.by}." + " ± is the deviation over folds." * bool(result.spread)
+            f"Predicting {self.evaluation.table.target.name}, tested by {self.task.by}."
+            + " ± is the deviation over folds." * bool(result.spread)
         )
         if result.classes:
             yield by_class_grid(result)
