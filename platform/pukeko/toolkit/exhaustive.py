@@ -7,7 +7,7 @@ from pukeko.toolkit.kd_tree import MISMATCH
 from pukeko.toolkit.kernels import kernel, unsigned as u
 
 # A tile of products stays in the processor's cache.
-QUERIES, POINTS, RUN = 64, 512, 64
+QUERIES, POINTS, RUN = 128, 256, 64
 
 
 def search(points: Floats, n_numbers: int, queries: Floats, k: int) -> tuple[Floats, Ints]:
