@@ -102,15 +102,7 @@ def _descend(
                         break
                     side = u(value > cut)
                     at, left, right = at + u(1), left + u(1) - side, right - side
-            elif is_looked_up and is_last:
-                while at < end:
-                    item = items[at]
-                    value = matrix[column, item & u(ROW)]
-                    if not 0 <= value < LOOKUP_SIZE or lookup[np.uint32(value)] < 0:
-                        break
-                    nodes[item >> u(32)] = first_child + u(lookup[np.uint32(value)])
-                    at += u(1)
-            elif is_looked_up and width == 2:
+            elif is_looked_up and width == 2 and not is_last:
                 while at < end:
                     item = items[left] = items[right] = items[at]
                     value = matrix[column, item & u(ROW)]
