@@ -17,10 +17,12 @@ from pukeko import (
 )
 from pukeko.toolkit.balancing import Undersampler
 from pukeko.toolkit.design import Terms
-from pukeko_cube.walk import walk
+from pukeko_cube.walk import EMPTY, walk
 
-# The work grows with the rows times the square of the totals.
+# The work grows with the rows times the square of the totals, apart from those of strata.
 MOST_WORK = 2e11
+# The column with the most labels gives the strata, if it has so many.
+FEWEST_STRATA = 20
 
 
 @with_parameters
@@ -80,26 +82,34 @@ def balanced_sample(table: Table, chances: Floats) -> Flags:
     terms = Terms.learn(table)
     design, rng = terms.design(table), table.rng()
     # The first total is the sample's size. The others follow in the order of the columns.
-    n_totals = 1 + design.n_terms
+    owners, n_dense = np.append(-1, terms.owners), design.dense.shape[1]
+    order = np.argsort(owners, kind="stable")
+    n_labels = np.bincount(owners[1 + n_dense :], minlength=1)
+    is_stratum = (owners == n_labels.argmax()) & (n_labels.max() >= FEWEST_STRATA)
+    n_totals = np.count_nonzero(~is_stratum)
     if len(table) * n_totals**2 > MOST_WORK:
         raise CapabilityError(
             f"cube cannot balance {len(table):,} rows on {design.n_terms:,} columns and labels. "
             "Name fewer, as in cube(columns=[age, region])."
         )
-    numbers = np.append(1 + np.argsort(np.argsort(terms.owners, kind="stable")), n_totals)
-    n_dense = design.dense.shape[1]
-    totals = np.zeros((len(table), 1 + n_dense + design.codes.shape[1]), np.uint32)
-    totals[:, 1 : 1 + n_dense], totals[:, 1 + n_dense :] = (
-        numbers[:n_dense],
-        numbers[n_dense:][design.codes],
-    )
-    values, expansion = np.ones(totals.shape), table.weights / chances
-    values[:, 1 : 1 + n_dense] = design.dense
-    values[:, 1:] *= (expansion / expansion.mean())[:, None]
     # Rows are visited at random, but stored in that order, which is quicker to read.
-    order, drawn = rng.permutation(len(table)), np.empty(len(table))
-    moved = chances[order]
-    undecided, draws = np.flatnonzero(moved < 1), rng.random(len(table) + n_totals)
-    walk(moved, undecided, values.take(order, 0), totals.take(order, 0), n_totals, draws)
-    drawn[order] = moved
+    visits, n_rows = rng.permutation(len(table)), len(table)
+    design, expansion = design.take(visits), (table.weights / chances)[visits]
+    sizes = np.append(expansion / expansion.mean(), np.ones(len(owners)))
+    # After the rows comes a slack for each total. It adds to that total alone.
+    added = np.full((len(sizes), 1 + n_dense + design.codes.shape[1]), len(owners), np.uint32)
+    added[:n_rows, : 1 + n_dense] = np.arange(1 + n_dense)
+    added[:n_rows, 1 + n_dense :], added[n_rows:, 0] = 1 + n_dense + design.codes, order
+    values = np.ones(added.shape)
+    values[:n_rows, 1 : 1 + n_dense] = design.dense
+    values[:, 1:] *= sizes[:, None]
+    totals, strata = np.full(len(owners) + 1, n_totals, np.uint32), np.full(len(owners) + 1, EMPTY)
+    totals[order[~is_stratum[order]]] = np.arange(n_totals)
+    strata[np.flatnonzero(is_stratum)] = np.arange(len(owners) - n_totals)
+
+    moved, drawn = chances[visits], np.empty(n_rows)
+    rows = np.append(np.arange(n_rows, len(sizes)), np.flatnonzero(moved < 1))
+    own_strata = strata[added].max(axis=1) if is_stratum.any() else np.full(len(sizes), EMPTY)
+    walk(moved, rows, values, totals[added], n_totals, own_strata, sizes, rng.random(len(rows)))
+    drawn[visits] = moved
     return drawn > 0.5

@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from pukeko.toolkit import neighbours
+from pukeko.toolkit.exhaustive import Scan
 from pukeko.toolkit.neighbours import Points
 
 
@@ -25,3 +26,13 @@ def test_the_nearest_are_those_of_a_full_search(
         np.testing.assert_allclose(distances, np.sort(full)[:, :k], atol=1e-6)
         np.testing.assert_allclose(np.take_along_axis(full, found, 1), distances, atol=1e-6)
         assert all(len(set(row)) == k for row in found.tolist())
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1e-4, 10), (1e-30, 0), (1e25, 0), (1, 1e4)])
+def test_a_scan_tells_apart_what_single_precision_cannot(size, offset):
+    rng = np.random.default_rng(0)
+    points = size * rng.normal(size=(1000, 5)) + offset * rng.integers(2, size=(1000, 1))
+    squares, found = Scan(points[:900], 5).search(points[900:], 3)
+    full = cdist(points[900:], points[:900], "sqeuclidean")
+    np.testing.assert_array_equal(found, full.argsort()[:, :3])
+    np.testing.assert_allclose(squares, np.sort(full)[:, :3], rtol=1e-12)

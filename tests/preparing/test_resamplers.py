@@ -122,7 +122,9 @@ def test_each_cluster_keeps_its_share(method):
     assert (kept < 10).sum() == pytest.approx(30, abs=1)
 
 
-def test_the_cube_keeps_each_rows_chance_and_the_totals():
+@pytest.mark.parametrize("fewest_strata", [1, 1000])
+def test_the_cube_keeps_each_rows_chance_and_the_totals(monkeypatch, fewest_strata):
+    monkeypatch.setattr("pukeko_cube.resampler.FEWEST_STRATA", fewest_strata)
     table = pukeko.read(mixed_frame(n_rows=200, missing=0))
     chances = inclusion_chances(np.append(50, np.random.default_rng(0).uniform(1, 3, 199)), 70)
     drawn = np.array([balanced_sample(table.reseeded(n), chances) for n in range(1000)])
@@ -135,6 +137,17 @@ def test_the_cube_keeps_each_rows_chance_and_the_totals():
         # The variance of the Horvitz-Thompson total under independent draws, about the mean.
         simple = ((values - values.mean()) ** 2 * (1 - chances) / chances).sum()
         assert (((drawn / chances) @ values - values.sum()) ** 2).mean() < simple / 8
+
+
+def test_strata_change_only_the_cubes_bookkeeping(monkeypatch):
+    rng = np.random.default_rng(0)
+    labels = {name: rng.integers(n, size=900).astype(str) for name, n in zip("abc", (4, 150, 30))}
+    rows = pd.DataFrame(labels | {"x": rng.normal(size=900), "y": "one"})
+    table, chances = pukeko.read(rows), inclusion_chances(rng.uniform(1, 3, 900), 300)
+    with_strata = [balanced_sample(table.reseeded(n), chances) for n in range(5)]
+    monkeypatch.setattr("pukeko_cube.resampler.FEWEST_STRATA", 1000)
+    for n, drawn in enumerate(with_strata):
+        assert drawn.tolist() == balanced_sample(table.reseeded(n), chances).tolist()
 
 
 def test_the_cube_is_exact_on_a_large_class_and_follows_smote(data):

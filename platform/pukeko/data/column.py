@@ -25,12 +25,9 @@ class _Store:
         if isinstance(values, np.ndarray):
             values = values.view()
             values.flags.writeable = False
-        self.values = values
+        self.values, self.size = values, len(values)
         self._ranking: tuple[Ints, Floats] | None = None
         self._lock = threading.Lock()
-
-    def __len__(self) -> int:
-        return len(self.values)
 
     def __reduce__(self) -> Any:
         return _Store, (self.values,)
@@ -46,17 +43,20 @@ class _Indicator(_Store):
     """1 where `codes` has `code`, else 0. A coding may have thousands, and most are never read."""
 
     def __init__(self, codes: Ints, code: int) -> None:
-        self.codes, self.code, self._ranking, self._lock = codes, code, None, threading.Lock()
+        self.codes, self.code, self.size = codes, code, len(codes)
+        self._ranking, self._lock = None, threading.Lock()
 
     @functools.cached_property
     def values(self) -> Floats:
         return _Store((self.codes == self.code).astype(np.float64)).values
 
-    def __len__(self) -> int:
-        return len(self.codes)
-
     def __reduce__(self) -> Any:
         return _Indicator, (self.codes, self.code)
+
+
+@functools.lru_cache(maxsize=2)
+def _gaps(has_labels: bool, n_rows: int) -> _Store:
+    return _Store(np.broadcast_to(np.int32(MISSING_CODE) if has_labels else np.nan, n_rows))
 
 
 def _ranked(values: Floats) -> tuple[Ints, Floats]:
@@ -69,12 +69,13 @@ def _ranked(values: Floats) -> tuple[Ints, Floats]:
         ranks[order] = np.arange(len(order))
         return ranks.take(codes), distinct[order]
     # numpy's vectorised sort steps aside for NaN, and a table holds no infinity.
-    order = np.argsort(np.fmin(values, np.inf))
-    ordered = values[order]
-    is_first = np.append(True, ordered[1:] > ordered[:-1])[: len(values)] & ~np.isnan(ordered)
-    ranks = np.empty(len(values), np.int32)
-    ranks[order] = np.where(np.isnan(ordered), MISSING_CODE, np.cumsum(is_first) - 1)
-    return ranks, ordered[is_first]
+    keys = np.fmin(values, np.inf)
+    order = keys.argsort()[: np.count_nonzero(keys != np.inf)]
+    ordered, is_first = values.take(order), np.ones(len(order), np.bool_)
+    np.greater(ordered[1:], ordered[:-1], out=is_first[1:])
+    ranks = np.full(len(values), MISSING_CODE, np.int32)
+    ranks[order] = is_first.cumsum(dtype=np.int32) - 1
+    return ranks, ordered.compress(is_first)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -140,8 +141,7 @@ class Column:
     def blank(cls, field: Field, n_rows: int) -> "Column":
         if field.kind is Kind.TEXT:
             return cls.of(field, pa.nulls(n_rows, pa.string()))
-        gap = np.int32(MISSING_CODE) if field.kind.has_labels else np.nan
-        return cls.of(field, np.broadcast_to(gap, n_rows))
+        return cls(field, _gaps(field.kind.has_labels, n_rows))
 
     @property
     def name(self) -> str:
@@ -160,7 +160,7 @@ class Column:
         return self.field.role
 
     def __len__(self) -> int:
-        return len(self._store if self._rows is None else self._rows)
+        return self._store.size if self._rows is None else len(self._rows)
 
     @property
     def values(self) -> Any:
@@ -177,7 +177,7 @@ class Column:
     def missing(self) -> Flags:
         if self.kind is Kind.TEXT:
             return np.asarray(self.values.is_null())
-        return self.values < 0 if self.kind.has_labels else np.isnan(self.values)
+        return self.values < 0 if self.field.kind.has_labels else np.isnan(self.values)
 
     def ranks(self) -> tuple[Ints, Floats]:
         """Give each row's position among the sorted distinct values (-1 if missing), and those.

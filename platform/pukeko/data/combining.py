@@ -72,7 +72,7 @@ def joined(left: Table, right: Table, keys: Sequence[str]) -> Table:
     """Add the right table's columns to the left one's rows."""
     rows, used = _matches(left, right, keys), [right[key] for key in keys]
     added = [column.picked(rows) for column in right.columns if column not in used]
-    if both := [column.name for column in added if column.name in left.schema.names]:
+    if both := [column.name for column in added if column.name in left.schema.places]:
         raise DataError(f"Both {left.name} and {right.name} have {listed(both)}.")
     at = len(left.columns) - (left.columns[-1].role is ColumnRole.TARGET)
     whole = left.changed(columns=(*left.columns[:at], *added, *left.columns[at:]))

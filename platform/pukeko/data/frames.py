@@ -102,7 +102,9 @@ def frame_of(columns: Sequence[Column]) -> Any:
 
 def _pandas_values(column: Column) -> Any:
     if column.kind.has_labels:
-        return pd.Categorical.from_codes(column.values, column.labels, column.kind is Kind.ORDINAL)
+        labels = pd.Index(np.array(column.labels, object), object)
+        kind = pd.CategoricalDtype(labels, column.kind is Kind.ORDINAL)
+        return pd.Categorical.from_codes(column.values, dtype=kind, validate=False)
     if column.kind is Kind.TEXT:
         return column.values.to_pandas()
     return moments_in(column.values) if column.kind is Kind.DATE else column.values

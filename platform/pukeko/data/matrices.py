@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pukeko.data.arrays import Floats, Ints
+from pukeko.data.arrays import Array, Floats, Ints
 from pukeko.data.column import Column
 
 # With fewer than this many columns for each that a row has a value in, dense products are quicker.
@@ -26,12 +26,8 @@ class Coded:
     @classmethod
     def of(cls, columns: Sequence[Column], n_rows: int) -> "Coded":
         places, marked = _grouped(columns)
-        numbers, marks = np.empty((n_rows, len(places))), np.empty((n_rows, len(marked)), np.int64)
-        # Filling a column at a time would touch all the memory each time.
-        for start in range(0, len(places), 64):
-            numbers[:, start : start + 64] = np.array(
-                [columns[place].numbers for place in places[start : start + 64]]
-            ).T
+        numbers = side_by_side([columns[place].numbers for place in places], n_rows)
+        marks = np.empty((n_rows, len(marked)), np.int64)
         for at, own in enumerate(marked):
             marks[:, at] = own
         return cls(len(columns), np.array(places, np.int64), numbers, marks)
@@ -43,6 +39,15 @@ class Coded:
 
     def take(self, rows: Ints) -> "Coded":
         return Coded(self.width, self.places, self.numbers[rows], self.marks[rows])
+
+
+def side_by_side(columns: Sequence[Array], n_rows: int) -> Floats:
+    """Shape (rows, columns), stored row by row."""
+    rows = np.empty((n_rows, len(columns)))
+    # Filling a column at a time would touch all the memory each time.
+    for start in range(0, len(columns), 64):
+        rows[:, start : start + 64] = np.array(columns[start : start + 64]).T
+    return rows
 
 
 def matrix_of(columns: Sequence[Column], n_rows: int) -> Floats:

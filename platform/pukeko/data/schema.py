@@ -17,11 +17,11 @@ class Kind(StrEnum):
     # Keys and free text: carried along, never learned from.
     TEXT = auto()
 
-    @property
+    @functools.cached_property
     def is_number(self) -> bool:
         return self in (Kind.NUMERIC, Kind.DATE)
 
-    @property
+    @functools.cached_property
     def has_labels(self) -> bool:
         return self in (Kind.ORDINAL, Kind.NOMINAL)
 
@@ -79,6 +79,9 @@ class Field:
         return codes if len(codes) == len(self.labels) else self.labels
 
     def changed(self, **changes: Any) -> "Field":
+        # A wide table makes thousands of these calls, and `replace` is slow.
+        if all(getattr(self, name) is value for name, value in changes.items()):
+            return self
         return replace(self, **changes)
 
 
@@ -101,6 +104,11 @@ class Schema:
     @functools.cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
+
+    @functools.cached_property
+    def places(self) -> dict[str, int]:
+        """Each column's position, by its exact name."""
+        return {name: at for at, name in enumerate(self.names)}
 
     @property
     def classes(self) -> tuple[str, ...]:

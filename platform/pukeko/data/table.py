@@ -1,6 +1,7 @@
 """The immutable columnar table that every component works on, and its views."""
 
 import functools
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
@@ -71,7 +72,8 @@ class Table:
         return "\n".join([f"<Table: {size}{target}>", *self.notes])
 
     def __getitem__(self, name: str) -> Column:
-        return self.columns[position(name, self.schema.names, "column")]
+        at = self.schema.places.get(name) if isinstance(name, str) else None
+        return self.columns[position(name, self.schema.names, "column") if at is None else at]
 
     @functools.cached_property
     def schema(self) -> Schema:
@@ -142,14 +144,15 @@ class Table:
 
     def with_inputs(self, inputs: Iterable[Column]) -> "Table":
         """Replace the inputs. Columns with other roles stay, and so do shared values."""
-        new = [c if c.role is ColumnRole.INPUT else c.changed(role="input") for c in inputs]
+        role = ColumnRole.INPUT
+        new = [column if column.role is role else column.changed(role=role) for column in inputs]
         if [column.name for column in new] == [column.name for column in self.inputs]:
             replacements = iter(new)
-            columns = [next(replacements) if c.role == "input" else c for c in self.columns]
+            columns = [next(replacements) if c.role is role else c for c in self.columns]
         else:
-            others = [column for column in self.columns if column.role is not ColumnRole.INPUT]
+            others = [column for column in self.columns if column.role is not role]
             ids = [column for column in others if column.role is ColumnRole.ID]
-            columns = [*ids, *new, *(column for column in others if column not in ids)]
+            columns = [*ids, *new, *(c for c in others if c.role is not ColumnRole.ID)]
         return self.changed(columns=_distinctly_named(columns))
 
     def select(self, names: Iterable[str]) -> "Table":
@@ -255,6 +258,6 @@ def checked_weights(weights: Any, called: str = "The weights") -> Floats:
 def _distinctly_named(columns: Sequence[Column]) -> tuple[Column, ...]:
     names = [column.name for column in columns]
     if len(set(names)) < len(names):
-        repeated = {name for name in names if names.count(name) > 1}
+        repeated = [name for name, uses in Counter(names).items() if uses > 1]
         raise DataError(f"More than one column is called {listed(sorted(repeated))}.")
     return tuple(columns)

@@ -10,6 +10,9 @@ from pukeko.data.frames import moment_text
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 
+# Up to here, comparing each value with every cut beats a search, whose steps cannot be foreseen.
+FEW_CUTS = 32
+
 
 def midpoints(low: Floats, high: Floats) -> Floats:
     """Halfway from each low value to a higher one, rounded as it will be printed."""
@@ -19,9 +22,9 @@ def midpoints(low: Floats, high: Floats) -> Floats:
 
 def quantile_ends(weights: Floats, n_bins: int) -> Flags:
     """Mark the last of each quantile bin, among ascending values that have these weights."""
-    middle_ranks = np.cumsum(weights) - weights / 2 + 0.5
+    middle_ranks = weights.cumsum() - weights / 2 + 0.5
     bins = np.floor(n_bins * middle_ranks / (weights.sum() + 1))
-    return np.append(np.diff(bins) > 0, True)
+    return np.concatenate([bins[1:] > bins[:-1], [True]])
 
 
 def quantile_cuts(values: Floats, weights: Floats, n_bins: int) -> Floats:
@@ -36,7 +39,7 @@ def bin_labels(cuts: Floats, kind: Kind = Kind.NUMERIC, digits: int = 8) -> list
     for n in (digits, 15, 17):
         written = [
             moment_text(cut) if kind is Kind.DATE and n == digits else f"{cut:.{n}g}"
-            for cut in cuts
+            for cut in cuts.tolist()
         ]
         if len(set(written)) == len(cuts):
             break
@@ -64,7 +67,10 @@ def value_counts(column: Column, table: Table) -> tuple[Floats, Floats]:
 def bins_of(column: Column, cuts: Floats) -> Ints:
     """Each row's bin, or -1 where it is missing. A value at a cut falls below it."""
     values = column.values
-    return np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
+    if len(cuts) > FEW_CUTS:
+        return np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
+    passed = (values > cuts[:, None]).view(np.int8).sum(axis=0, dtype=np.int8)
+    return (passed - np.isnan(values)).astype(np.intp)
 
 
 def mdl_cuts(column: Column, table: Table, *, among_values: bool = False) -> Floats:

@@ -130,7 +130,7 @@ class _Resampler(_Foreign, Resampler):
             parents[: len(table)] = np.arange(len(table))[:, None]
         values = {}
         for column, own in zip(encoded.inputs, points[is_made].T):
-            if column.name in table.schema.names and table[column.name].kind.is_number:
+            if column.name in table.schema.places and table[column.name].kind.is_number:
                 mean, deviation = encoder.scales.get(column.name, (0, 1))
                 values[column.name] = own * deviation + mean
         grown = table.with_synthetic(values, parents[is_made])

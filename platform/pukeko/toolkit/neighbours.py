@@ -1,7 +1,6 @@
 """Rows as points, their Euclidean distances, and the search for the nearest."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +9,7 @@ from pukeko.core.errors import CapabilityError
 from pukeko.core.storable import storable
 from pukeko.core.threads import parallel_map
 from pukeko.data.arrays import Floats, Ints
+from pukeko.data.matrices import side_by_side
 from pukeko.data.schema import Kind
 from pukeko.data.table import Table
 from pukeko.roles.encoding import MAX_CODED_CELLS, Encoder
@@ -21,8 +21,6 @@ MOST_TREE_COLUMNS, PAIR_COST, NUMBER_COST, LABEL_COST = 100, 0.5, 0.09, 0.08
 QUERIES_AT_ONCE, QUERIES_TRIED, MOST_LABELS = 4096, 32, 50
 # Up to this many pairs of values, any method is quick.
 FEW_PAIRS = 2**23
-
-type Search = Callable[[slice], tuple[Floats, Ints]]
 
 
 @storable("points")
@@ -38,10 +36,7 @@ class Points:
         """For a table whose inputs are imputed and scaled already."""
         labels = [column for column in table.inputs if column.kind is Kind.NOMINAL]
         numbers = [column for column in table.inputs if column.kind is not Kind.NOMINAL]
-        values = np.empty((len(table), len(table.inputs)))
-        for at, column in enumerate([*numbers, *labels]):
-            values[:, at] = column.values
-        return cls(values, len(numbers))
+        return cls(side_by_side([c.values for c in (*numbers, *labels)], len(table)), len(numbers))
 
     @classmethod
     def scaled(cls, table: Table) -> "Points":
@@ -72,10 +67,11 @@ class Points:
 
     def nearest(self, queries: "Points", k: int) -> tuple[Floats, Ints]:
         """The distances to each query's `k` nearest points, and their numbers, nearest first."""
-        search = self._by_tree(queries, k) or self._by_products(queries, k)
+        search = self._by_tree if self._suits_tree(k) else self._scan.search
         starts = range(0, len(queries), QUERIES_AT_ONCE)
-        parts = parallel_map(lambda at: search(slice(at, at + QUERIES_AT_ONCE)), starts)
-        return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
+        parts = parallel_map(lambda at: search(queries.values[at:][:QUERIES_AT_ONCE], k), starts)
+        squares, places = map(np.vstack, zip(*parts))
+        return np.sqrt(squares), places
 
     @functools.cached_property
     def _tree(self) -> tuple[Ints, tuple[Floats, int, Ints, Floats]]:
@@ -84,30 +80,23 @@ class Points:
         nodes, boxes = kd_tree.build(points, self.n_numbers, order)
         return order, (np.ascontiguousarray(points.T), self.n_numbers, nodes, boxes)
 
-    def _by_tree(self, queries: "Points", k: int) -> Search | None:
-        is_small = len(self) * self.values.size <= FEW_PAIRS
-        if self.values.shape[1] > MOST_TREE_COLUMNS and not is_small:
-            return None
-        order, tree = self._tree
-        points = tree[0].T
-        tried = points[:: len(self) // QUERIES_TRIED + 1].copy()
+    @functools.cached_property
+    def _scan(self) -> exhaustive.Scan:
+        return exhaustive.Scan(self.values, self.n_numbers)
+
+    def _suits_tree(self, k: int) -> bool:
+        n_columns = self.values.shape[1]
+        if len(self) * self.values.size <= FEW_PAIRS:
+            return True
+        if n_columns > MOST_TREE_COLUMNS:
+            return False
+        tree = self._tree[1]
+        tried = tree[0].T[:: len(self) // QUERIES_TRIED + 1].copy()
         seen = kd_tree.search(*tree, tried, max(k, 2))[2] / len(tried) / len(self)
-        n_labels = len(points.T) - self.n_numbers
-        otherwise = PAIR_COST + NUMBER_COST * self.n_numbers + LABEL_COST * n_labels
-        if not is_small and seen * len(points.T) > otherwise:
-            return None
+        n_labels = n_columns - self.n_numbers
+        return seen * n_columns <= PAIR_COST + NUMBER_COST * self.n_numbers + LABEL_COST * n_labels
 
-        def search(rows: slice) -> tuple[Floats, Ints]:
-            squares, places, _ = kd_tree.search(*tree, queries.values[rows], k)
-            return np.sqrt(squares), order[places]
-
-        return search
-
-    def _by_products(self, queries: "Points", k: int) -> Search:
-        def search(rows: slice) -> tuple[Floats, Ints]:
-            squares, places = exhaustive.search(
-                self.values, self.n_numbers, queries.values[rows], k
-            )
-            return np.sqrt(squares), places
-
-        return search
+    def _by_tree(self, queries: Floats, k: int) -> tuple[Floats, Ints]:
+        order, tree = self._tree
+        squares, places, _ = kd_tree.search(*tree, queries, k)
+        return squares, order[places]

@@ -22,7 +22,7 @@ NOTICEABLE = 0.05
 
 
 def baseline_of(model: Any, table: Table, *, was_learned: bool) -> dict[str, Any]:
-    present = [own for own in table.inputs if own.name in model.schema_.names]
+    present = [own for own in table.inputs if own.name in model.schema_.places]
     with collected_notes():
         is_simple = _is_simple(model)
         rows = table if is_simple else _sample(table, ROWS_SCORED)

@@ -16,7 +16,7 @@ from pukeko.data.cells.percentages import in_units_of, with_units_noted
 from pukeko.data.column import Column, recoded
 from pukeko.data.labels import label_of, positions
 from pukeko.data.reading import Reading, Sheet
-from pukeko.data.schema import Codebook, ColumnRole, Field, Kind
+from pukeko.data.schema import NO_CODEBOOK, Codebook, ColumnRole, Field, Kind
 
 # Below this many cells, threads cost more than they save.
 PARALLEL_CELLS = 100_000
@@ -57,7 +57,7 @@ def typed_columns(
 def _declared(
     name: str, cells: Any, codebook: Codebook | None, wanted: Field | None, role: ColumnRole | None
 ) -> Column:
-    column = column_from(name, cells).changed(codebook=codebook or Codebook())
+    column = column_from(name, cells).changed(codebook=codebook or NO_CODEBOOK)
     if wanted:
         return column if wanted.kind is Kind.TEXT else retyped(column, wanted.kind)
     if column.kind is Kind.TEXT:

@@ -29,17 +29,22 @@ class Binned:
 
     def _bin(self, column: Column, bins: Ints, most: int) -> Floats:
         ranks, distinct = column.ranks()
-        ranks = ranks + 1
+        ranks = np.add(ranks, 1, dtype=np.intp)
         weights = np.bincount(ranks, self.table.weights, len(distinct) + 1)[1:]
-        kept = np.flatnonzero(weights)
-        if column.kind is Kind.NOMINAL:
-            kept = np.sort(np.argsort(-weights, kind="stable")[: min(len(kept), most)])
-        ends = quantile_ends(weights[kept], most) if len(kept) > most else kept >= 0
+        kept = firsts = lasts = (weights > 0).nonzero()[0]
         numbers = np.zeros(len(distinct) + 1, np.uint16)
-        numbers[kept + 1] = 1 + np.cumsum(ends) - ends
+        if len(kept) > most and column.kind is not Kind.NOMINAL:
+            ends = quantile_ends(weights[kept], most)
+            numbers[1:][kept] = 1 + ends.cumsum() - ends
+            firsts, lasts = kept[np.concatenate([[True], ends[:-1]])], kept[ends]
+        else:
+            if len(kept) > most:
+                kept = firsts = lasts = np.sort(np.argsort(-weights, kind="stable")[:most])
+            numbers[1:][kept] = np.arange(1, len(kept) + 1)
         numbers.take(ranks, out=bins, mode="clip")
-        bounds = distinct[kept][np.roll(ends, 1)], distinct[kept][ends]
-        return np.column_stack([[np.nan, np.nan], bounds])
+        bounds = np.full((2, len(lasts) + 1), np.nan)
+        bounds[0, 1:], bounds[1, 1:] = distinct[firsts], distinct[lasts]
+        return bounds
 
     def splits(self, column: Ints, size: Ints, slots: Ints, fallback: Ints, stop: Ints) -> Splits:
         """`slots` holds (node, bin, branch) for each label of a split, or each side of its cut."""
