@@ -1,4 +1,5 @@
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -54,11 +55,11 @@ class AdaBoost(Ensemble):
     def _say(self, error: float) -> float:
         return math.log((1 - error) / error * self.rivals_) if 0 < error < 1 else math.inf
 
-    def _combined(self, answers: Floats) -> Floats:
-        if len(answers) == 1:
-            return answers[0]
-        votes, rows = np.zeros(answers.shape[1:]), np.arange(answers.shape[1])
-        for answer, error in zip(answers, self.errors_):
+    def _combined(self, by_member: Sequence[Floats]) -> Floats:
+        if len(by_member) == 1:
+            return by_member[0]
+        votes, rows = np.zeros(by_member[0].shape, order="F"), np.arange(len(by_member[0]))
+        for answer, error in zip(by_member, self.errors_):
             votes[rows, first_largest(answer)] += self._say(error)
         return softmax(votes)
 

@@ -1,6 +1,7 @@
 """The search for arcs between columns. None of it depends on the order of the columns."""
 
 import graphlib
+import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -91,18 +92,21 @@ class Search:
     def _joinable(self, columns: Sequence[int], others: Sequence[int]) -> list[int]:
         """Those that vary, and that a table of these columns has room for."""
         room = MOST_CELLS // self._n_cells(columns) if self.sizes[columns[-1]] > 1 else 0
-        return [c for c in others if 1 < self.sizes[c] <= room and c not in columns]
+        fits = (self.sizes > 1) & (self.sizes <= room)
+        fits[list(columns)] = False
+        return list(itertools.compress(others, fits.take(others).tolist())) if others else []
 
     def k2(self, arcs: Arcs, max_parents: int) -> list[list[int]]:
-        order: list[int] = []
-        waiting = list(self.ranking)
+        places, waiting = dict[int, int](), list(self.ranking)
         while waiting:
-            order.append(next(c for c in waiting if set(arcs.parents[c]) <= set(order)))
-            waiting.remove(order[-1])
+            ready = next(c for c in waiting if all(p in places for p in arcs.parents[c]))
+            places[ready] = len(places)
+            waiting.remove(ready)
+        order = list(places)
 
         def parents_of(child: int) -> list[int]:
             parents = list(arcs.parents[child])
-            earlier = [p for p in order[: order.index(child)] if (p, child) not in arcs.forbidden]
+            earlier = [p for p in order[: places[child]] if (p, child) not in arcs.forbidden]
             while len(parents) < max_parents:
                 columns = [*parents, self.target, child]
                 candidates = self._joinable(columns, earlier)

@@ -5,6 +5,7 @@ says exactly which rows it kept or mixed, and in what parts. It measures distanc
 `Neighbours`, which looks the rows up.
 """
 
+import functools
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +24,12 @@ class Space:
         self.points = Points.scaled(table)
         # The rows last searched. Samplers ask about them once for each class.
         self._among = np.arange(len(table)), self.points
+        # By the number of clusters. Classes share them.
+        self.clusterings: dict[int, Clusters] = {}
+
+    @functools.cached_property
+    def spread(self) -> Floats:
+        return self.points.spread()
 
     def __sklearn_clone__(self) -> Self:
         return self
@@ -88,16 +95,20 @@ def kept_by(sampler: Any, table: Table) -> Table:
     return table.take(np.sort(sampler.sample_indices_))
 
 
-def mixtures_by(sampler: Any, table: Table, points: Floats | None = None) -> tuple[Ints, Floats]:
+def mixtures_by(sampler: Any, table: Table, rows: Ints, points: Any = None) -> tuple[Ints, Floats]:
     """For each new row: its nearer and its farther parent, and the farther one's part in it.
 
-    `points` go after the identity matrix, for a sampler that measures some distances itself.
+    The sampler sees only `rows`. Their sparse `points` go after the identity matrix, for a sampler that
+    measures some distances itself.
     """
-    lines, unit = sparse.identity(len(table), format="csr"), 1.0
+    entries = np.ones(len(rows)), rows, np.arange(len(rows) + 1)
+    lines, unit = sparse.csr_matrix(entries, (len(rows), len(table))), 1.0
     if points is not None:
         unit = 2.0**-40
-        lines = sparse.hstack([lines * unit, sparse.csr_matrix(points)], format="csr")
-    made = sparse.csr_matrix(sampler.fit_resample(lines, table.y)[0])[len(table) :, : len(table)]
+        lines = sparse.hstack([lines * unit, points], format="csr")
+    made = sparse.csr_matrix(sampler.fit_resample(lines, table.y[rows])[0])[
+        len(rows) :, : len(table)
+    ]
     ends = np.column_stack([made.indptr[:-1], made.indptr[1:] - 1])
     ends = np.take_along_axis(ends, np.argsort(-made.data[ends], axis=1), axis=1)
     return made.indices[ends].astype(np.intp), made.data[ends[:, 1]] / unit
@@ -105,9 +116,10 @@ def mixtures_by(sampler: Any, table: Table, points: Floats | None = None) -> tup
 
 def with_mixtures(table: Table, parents: Ints, parts: Floats) -> Table:
     """Numbers lie between the parents'. Labels, and numbers that one lacks, are the nearer's."""
-    values = {}
+    values, (nearer, farther) = {}, np.ascontiguousarray(parents.T)
     for column in table.inputs:
         if column.kind.is_number:
-            near, far = column.values[parents.T]
-            values[column.name] = np.where(np.isnan(far), near, near + parts * (far - near))
+            near, far = column.values.take(nearer), column.values.take(farther)
+            np.copyto(far, near, where=np.isnan(far))
+            values[column.name] = near + parts * (far - near)
     return table.with_synthetic(values, parents)

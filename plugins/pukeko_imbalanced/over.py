@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from imblearn import over_sampling
+from scipy import sparse
 from sklearn.cluster import KMeans
 
 from pukeko import Floats, Ints, Param, Table, library_threads, note, with_parameters
@@ -59,10 +60,10 @@ class SMOTE(Balancer):
         neighbours = Neighbours(space, min(self.k + 1, len(rows)))
         shared = {"sampling_strategy": {index: size}, "random_state": table.seed % 2**32}
         if variant := self._variant(table, neighbours, index):
-            sampler, points = variant
+            (sampler, points), everyone = variant, np.arange(len(table))
             try:
                 with np.errstate(invalid="ignore"):
-                    made = mixtures_by(sampler.set_params(**shared), table, points)
+                    made = mixtures_by(sampler.set_params(**shared), table, everyone, points)
             except (RuntimeError, ValueError):
                 # This is how they say that no row is of the kind that they start from.
                 made = rows[:0], rows[:0]
@@ -72,7 +73,9 @@ class SMOTE(Balancer):
                 f"{self.spec_name()} found no row of {table.classes[index]!r} to start from, so "
                 "it made rows as smote does."
             )
-        return mixtures_by(over_sampling.SMOTE(k_neighbors=neighbours, **shared), table)
+        # The sampler insists on a second class, but makes no use of it.
+        seen = np.append(rows, (table.y != index).argmax())
+        return mixtures_by(over_sampling.SMOTE(k_neighbors=neighbours, **shared), table, seen)
 
     def _variant(self, table: Table, neighbours: Neighbours, index: int) -> Any:
         """Another sampler than the plain one, and any points that it needs."""
@@ -115,17 +118,26 @@ class KMeansSMOTE(SMOTE):
     clusters: Annotated[int | None, Param("None suits it to the table.", min=1, max=10_000)] = None
 
     def _variant(self, table: Table, neighbours: Neighbours, index: int) -> Any:
-        points, is_own = neighbours.space.points.spread(), table.y == index
-        sample = points[table.rng().permutation(len(table))[:ROWS_CLUSTERED]]
+        space, is_own = neighbours.space, table.y == index
         size = self.clusters or max(FEWEST_CLUSTERS, int(is_own.sum()) // ROWS_PER_CLUSTER)
-        size = min(size, count_distinct(sample))
-        with library_threads(1):
-            means = KMeans(size, max_iter=30, random_state=table.seed % 2**32).fit(sample)
+        if size not in space.clusterings:
+            space.clusterings[size] = _clusters(space.spread, size, table)
         sampler = over_sampling.KMeansSMOTE(
             k_neighbors=neighbours,
-            kmeans_estimator=Clusters(means.predict(points), size),
+            kmeans_estimator=space.clusterings[size],
             cluster_balance_threshold=float(is_own.mean()),
             # The usual exponent, the number of columns, leaves nearly all to one cluster.
-            density_exponent=min(points.shape[1], 4),
+            density_exponent=min(space.spread.shape[1], 4),
         )
-        return sampler, points
+        # Only the class's own rows are measured.
+        own = sparse.csr_matrix(space.spread[is_own])
+        starts = own.indptr[np.append(0, is_own.cumsum())]
+        return sampler, sparse.csr_matrix((own.data, own.indices, starts), space.spread.shape)
+
+
+def _clusters(points: Floats, size: int, table: Table) -> Clusters:
+    sample = points[table.rng().permutation(len(table))[:ROWS_CLUSTERED]]
+    size = min(size, count_distinct(sample))
+    with library_threads(1):
+        means = KMeans(size, max_iter=30, random_state=table.seed % 2**32, copy_x=False).fit(sample)
+    return Clusters(means.predict(points), size)

@@ -58,7 +58,7 @@ class Logistic(Classifier):
 
     def _scores(self, table: Table) -> Floats:
         chances = probabilities_of(self.terms_.design(table), self.coefficients_)
-        return chances.take(np.argsort(self.order_), axis=1)
+        return chances.T[np.argsort(self.order_)].T
 
     def logit_formulas(self, columns: Values) -> list[list[Value]]:
         later = [

@@ -55,7 +55,8 @@ class PCA(Filter):
 
     def _apply(self, table: Table) -> Table:
         points = self.scaling_.apply(table.select(self.used_)).matrix()
-        scores = self.axes_ @ (points - self.means_).T
+        points -= self.means_
+        scores = self.axes_ @ points.T
         made = [Column.numeric(name, own, scaled=True) for name, own in zip(self.names_, scores)]
         used = set(self.used_)
         return table.with_inputs([*made, *(c for c in table.inputs if c.name not in used)])

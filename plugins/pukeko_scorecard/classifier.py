@@ -139,6 +139,7 @@ class Scorecard(Classing, Classifier):
             "",
             *aligned(rows),
         ]
-        if left := [own.name for own in self.schema_.inputs if own.name not in card.names]:
+        used = set(card.names)
+        if left := [own.name for own in self.schema_.inputs if own.name not in used]:
             lines += ["", f"Left out: {listed(left)}."]
         return lines

@@ -43,7 +43,8 @@ class Vote(Ensemble):
     def _fit(self, table: Table) -> None:
         self._fit_members(self.fresh("bases"), lambda _: table)
 
-    def _combined(self, answers: Floats) -> Floats:
+    def _combined(self, by_member: Sequence[Floats]) -> Floats:
+        answers = np.array(by_member)
         if self.rule == "majority":
             votes = np.eye(answers.shape[2])[[first_largest(answer) for answer in answers]]
             # The mean settles a tie, and is too small to do more.

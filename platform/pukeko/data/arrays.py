@@ -11,7 +11,7 @@ type Floats = Array
 type Ints = Array
 type Flags = Array
 
-SHORT_AXIS = 8
+SHORT_AXIS, TIE = 8, 1e-12
 
 
 def totals(by_class: Floats) -> Floats:
@@ -31,7 +31,10 @@ def shares(weights: Array) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    return shares(np.exp(logits - row_maxima(logits)[:, None]))
+    odds = logits - row_maxima(logits)[:, None]
+    np.exp(odds, out=odds)
+    odds /= totals(odds)[:, None]
+    return odds
 
 
 def ratio(part: Any, whole: Any, otherwise: float = 0.0) -> Floats:
@@ -43,8 +46,11 @@ def ratio(part: Any, whole: Any, otherwise: float = 0.0) -> Floats:
 
 def first_largest(values: Floats) -> Ints:
     """Index the largest entry of each row. Rounding noise does not decide a tie."""
+    if values.shape[1] > SHORT_AXIS and values.flags.c_contiguous:
+        top = values[np.arange(len(values)), values.argmax(axis=1)]
+        return (values >= top[:, None] - TIE).argmax(axis=1).astype(np.int32)
     best, top = np.zeros(len(values), np.int32), values[:, 0].copy()
     for column in range(1, values.shape[1]):
-        np.copyto(best, column, where=values[:, column] > top + 1e-12)
+        np.copyto(best, column, where=values[:, column] > top + TIE)
         np.maximum(top, values[:, column], out=top)
     return best

@@ -67,7 +67,7 @@ def labels_of(name: str, series: Any) -> Column:
 
 def finite(name: str, values: Floats) -> Floats:
     infinite = np.isinf(values)
-    if not infinite.any():
+    if not np.count_nonzero(infinite):
         return values
     note(f"{name!r} has {counted(infinite.sum(), 'infinite value')}, taken as missing.")
     return np.where(infinite, np.nan, values)

@@ -50,10 +50,10 @@ class Encoder:
         encoder = cls({}, {}, {}, {}, one_hot or ordinals)
         taken = set(table.schema.names)
         for column in table.inputs:
-            name, known = column.name, ~column.missing
+            name, missing = column.name, column.missing
             values, weights = column.values, table.weights
-            if has_gaps := not known.all():
-                values, weights = values[known], weights[known]
+            if has_gaps := np.count_nonzero(missing):
+                values, weights = values[~missing], weights[~missing]
             if column.kind.has_labels:
                 uses = np.bincount(values, weights, len(column.labels))
                 fill = float(uses.argmax()) if len(uses) else -1.0
@@ -66,7 +66,7 @@ class Encoder:
             if one_hot and column.kind is Kind.NOMINAL:
                 encoder.indicators[name] = _indicators(column, uses, taken)
             elif scale and not column.field.scaled and encoder._is_number(column):
-                filled = np.where(known, column.numbers, fill) if has_gaps else column.numbers
+                filled = np.where(missing, fill, column.numbers) if has_gaps else column.numbers
                 encoder.scales[name] = mean_and_deviation(filled, table.weights)
         encoder._check_size(len(table))
         return encoder
@@ -96,7 +96,7 @@ class Encoder:
         if name in self.unseen:
             codes = column.values
             column = Column.of(column.field, np.where(np.isin(codes, self.unseen[name]), -1, codes))
-        if name in self.fills and (missing := column.missing).any():
+        if name in self.fills and np.count_nonzero(missing := column.missing):
             column = Column.of(column.field, np.where(missing, self.fills[name], column.values))
         if name in self.indicators:
             return column.indicators(self.indicators[name])
@@ -130,11 +130,13 @@ def _indicators(column: Column, uses: Floats, taken: set[str]) -> dict[str, int]
 
 def mean_of(values: Floats, weights: Floats) -> float:
     """`numpy.average` takes several times as long on a short column."""
-    return float((values * weights).sum() / weights.sum())
+    return float(np.add.reduce(values * weights) / np.add.reduce(weights))
 
 
 def mean_and_deviation(values: Floats, weights: Floats) -> tuple[float, float]:
-    mean = mean_of(values, weights)
-    deviation = mean_of((values - mean) ** 2, weights) ** 0.5
+    total, products = np.add.reduce(weights), np.multiply(values, weights, dtype=np.float64)
+    mean = float(np.add.reduce(products) / total)
+    squares = np.square(np.subtract(values, mean, out=products), out=products)
+    deviation = float(np.add.reduce(np.multiply(squares, weights, out=squares)) / total) ** 0.5
     # Rounding gives a constant column a tiny deviation, which would blow up any other value.
     return mean, deviation if deviation > 1e-12 * abs(mean) else 1.0

@@ -1,5 +1,6 @@
 """The meta-classifier role: a classifier made of members that other specs describe."""
 
+import functools
 from collections.abc import Callable, Collection, Sequence
 from typing import Annotated, Any, ClassVar
 
@@ -54,9 +55,9 @@ class Ensemble(MetaClassifier):
     def _copies(self, n: int) -> list[Classifier]:
         return [self.fresh("base") for _ in range(n)]
 
-    def _combined(self, answers: Floats) -> Floats:
-        """From (members, rows, classes) to (rows, classes)."""
-        return answers.mean(axis=0)
+    def _combined(self, by_member: Sequence[Floats]) -> Floats:
+        """From each member's (rows, classes) to the ensemble's."""
+        return functools.reduce(np.add, by_member) / len(by_member)
 
     def _classify(self, table: Table) -> Prediction:
         step = max(ANSWERS_AT_ONCE // (len(self.members_) * len(self.class_values_)), 1)
@@ -66,10 +67,10 @@ class Ensemble(MetaClassifier):
             halves = zip(*((part.scores, part.probabilities) for part in parts))
             return Prediction(np.vstack(next(halves)), np.vstack(next(halves)), parts[0].is_parted)
         answers = parallel_map(lambda member: member.classify(table), self.members_)
-        scores = self._combined(np.array([answer.scores for answer in answers]))
+        scores = self._combined([answer.scores for answer in answers])
         if not any(answer.is_parted for answer in answers):
             return self._decided(scores)
-        chances = self._combined(np.array([answer.probabilities for answer in answers]))
+        chances = self._combined([answer.probabilities for answer in answers])
         return Prediction(scores, chances, is_parted=True)
 
     def _summary_of_copies(self, how: str) -> list[str]:

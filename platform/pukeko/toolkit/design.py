@@ -8,6 +8,7 @@ import numpy as np
 
 from pukeko.core.storable import storable
 from pukeko.data.arrays import Flags, Floats, Ints
+from pukeko.data.matrices import side_by_side
 from pukeko.data.schema import Field
 from pukeko.data.table import Table
 from pukeko.roles.encoding import mean_and_deviation
@@ -38,20 +39,22 @@ class Design:
         return self.dense.shape[1] + self.n_label_terms
 
     def times(self, coefficients: Floats) -> Floats:
-        """From (terms, outputs) to (rows, outputs)."""
-        n_dense = self.dense.shape[1]
-        outputs = self.dense @ coefficients[:n_dense]
+        """From (terms, outputs) to (rows, outputs), stored output by output."""
+        n_dense, precision = self.dense.shape[1], self.dense.dtype
+        outputs = np.asarray(np.asarray(coefficients[:n_dense].T, precision) @ self.dense.T, float)
         if self.n_label_terms:
-            by_label = np.vstack([coefficients[n_dense:], np.zeros(coefficients.shape[1])])
-            _add_label_terms(self.codes, np.ascontiguousarray(by_label), outputs)
-        return outputs
+            by_label = np.zeros((len(outputs), self.n_label_terms + 1))
+            by_label[:, :-1] = coefficients[n_dense:].T
+            _add_label_terms(self.codes, by_label, outputs)
+        return outputs.T
 
     def sums(self, by_row: Floats) -> Floats:
         """The transpose's product: from (rows, outputs) to (terms, outputs)."""
-        by_label = np.zeros((self.n_label_terms + 1, by_row.shape[1]))
+        n_dense, sums = self.dense.shape[1], np.zeros((self.n_terms + 1, by_row.shape[1]))
+        sums[:n_dense] = (np.asarray(by_row.T, self.dense.dtype) @ self.dense).T
         if self.n_label_terms:
-            _sum_by_label(self.codes, np.ascontiguousarray(by_row), by_label)
-        return np.vstack([self.dense.T @ by_row, by_label[:-1]])
+            _sum_by_label(self.codes, np.ascontiguousarray(by_row.T), sums[n_dense:])
+        return sums[:-1]
 
     def by_term(self) -> Floats:
         """Shape (terms, rows), with a line of 0 and 1 for each label."""
@@ -64,14 +67,20 @@ class Design:
         return Design(self.dense.take(rows, 0), self.codes.take(rows, 0), self.n_label_terms)
 
     def gram(self, weights: Floats) -> Floats:
-        """Shape (terms, terms): the weighted sums of products."""
+        """Shape (terms, terms): the weighted sums of products. The weights are all of one sign."""
         n_dense, gram = self.dense.shape[1], np.empty((self.n_terms, self.n_terms))
         gram[:, :n_dense] = 0
+        roots, by_label = np.sqrt(np.abs(weights)), np.zeros((self.n_label_terms + 1, n_dense))
         # A block at a time stays in the cache.
         for start in range(0, len(weights), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            part = Design(self.dense[rows], self.codes[rows], self.n_label_terms)
-            gram[:, :n_dense] += part.sums(part.dense * weights[rows, None])
+            # The product of a matrix with itself takes half the time.
+            scaled = self.dense[rows] * roots[rows, None]
+            gram[:n_dense, :n_dense] += scaled.T @ scaled
+            if self.n_label_terms:
+                _sum_rows_by_label(self.codes[rows], scaled, roots[rows], by_label)
+        gram[n_dense:, :n_dense] = by_label[:-1]
+        gram[:, :n_dense] *= np.sign(weights.sum())
         gram[:n_dense, n_dense:] = gram[n_dense:, :n_dense].T
         if self.n_label_terms:
             pairs = np.zeros((self.n_label_terms + 1, self.n_label_terms + 1))
@@ -100,7 +109,7 @@ class Terms:
         numeric, scales, nominal, references, labels = [], [], [], [], []
         for index, column in enumerate(table.inputs):
             values = column.values
-            if values.min() == values.max():
+            if values[0] == values[-1] and values.min() == values.max():
                 continue
             if column.kind.has_labels:
                 uses = np.bincount(values, table.weights)
@@ -115,9 +124,10 @@ class Terms:
         return cls(next(positions), means, deviations, next(positions), next(positions), labels)
 
     def design(self, table: Table) -> Design:
-        dense = np.ones((1 + len(self.numeric), len(table)))
-        for at, (index, mean, scale) in enumerate(zip(self.numeric, self.means, self.deviations)):
-            dense[1 + at] = (table.inputs[index].values - mean) / scale
+        numbers = (table.inputs[index].values for index in self.numeric.tolist())
+        dense = side_by_side([np.ones(len(table)), *numbers], len(table))
+        dense -= np.append(0, self.means)
+        dense /= np.append(1, self.deviations)
         codes = np.empty((len(table), len(self.nominal)), np.uint32)
         first, n_terms = 0, sum(map(len, self.labels))
         for at, (index, labels) in enumerate(zip(self.nominal, self.labels)):
@@ -125,7 +135,7 @@ class Terms:
             terms[labels] = first + np.arange(len(labels))
             codes[:, at] = terms.take(table.inputs[index].values)
             first += len(labels)
-        return Design(np.ascontiguousarray(dense.T), codes, n_terms)
+        return Design(dense, codes, n_terms)
 
     @functools.cached_property
     def owners(self) -> Ints:
@@ -184,21 +194,31 @@ class Terms:
 
 @kernel
 def _add_label_terms(codes: Ints, by_label: Floats, outputs: Floats) -> None:
-    for row in range(len(codes)):
-        for output in range(outputs.shape[1]):
+    for output in range(len(outputs)):
+        for row in range(len(codes)):
             total = 0.0
             for column in range(codes.shape[1]):
-                total += by_label[codes[row, column], output]
-            outputs[row, output] += total
+                total += by_label[output, codes[row, column]]
+            outputs[output, row] += total
 
 
 @kernel
-def _sum_by_label(codes: Ints, by_row: Floats, by_label: Floats) -> None:
+def _sum_by_label(codes: Ints, by_output: Floats, by_label: Floats) -> None:
     for row in range(len(codes)):
-        for output in range(by_row.shape[1]):
-            value = by_row[row, output]
+        for output in range(len(by_output)):
+            value = by_output[output, row]
             for column in range(codes.shape[1]):
                 by_label[codes[row, column], output] += value
+
+
+@kernel
+def _sum_rows_by_label(codes: Ints, rows: Floats, factors: Floats, by_label: Floats) -> None:
+    for row in range(len(codes)):
+        factor = factors[row]
+        for column in range(codes.shape[1]):
+            term = codes[row, column]
+            for at in range(rows.shape[1] if term != len(by_label) - 1 else 0):
+                by_label[term, at] += factor * rows[row, at]
 
 
 @kernel

@@ -10,7 +10,7 @@ from pukeko.toolkit.kd_tree import MISMATCH
 from pukeko.toolkit.kernels import kernel, unsigned as u
 
 # A tile of products stays in the processor's cache.
-QUERIES, POINTS, RUN = 96, 768, 64
+QUERIES, POINTS, RUN = 256, 512, 64
 # So many more candidates than were asked for nearly always prove the answer.
 SPARE = 2
 # Single precision holds the products of numbers up to this size. Clipping brings none further apart.
@@ -71,7 +71,10 @@ def _candidates(
     """The least squared distances, less the query's own length, and their places."""
     (numbers, codes), asked = points, -2 * queries[0]
     asked[:, -1] = 1
-    best, places = np.full((len(asked), k), np.inf, asked.dtype), np.zeros((len(asked), k), np.int64)
+    best, places = (
+        np.full((len(asked), k), np.inf, asked.dtype),
+        np.zeros((len(asked), k), np.int64),
+    )
     mismatch = asked.dtype.type(MISMATCH)
     for start in range(0, len(numbers), POINTS):
         tile = np.ascontiguousarray(numbers[start : start + POINTS].T)

@@ -13,7 +13,7 @@ from pukeko.data.column import Column
 from pukeko.data.fingerprint import row_hashes
 from pukeko.data.schema import ColumnRole, Kind
 from pukeko.data.table import Table
-from pukeko.toolkit.binning import bins_of, cross_counts, mdl_cuts
+from pukeko.toolkit.binning import bins_of, mdl_cuts
 
 # A column gives the target away if it is right this often, and removes this share of the errors.
 RIGHT, ERRORS_REMOVED, CORRELATION = 0.97, 0.85, 0.99
@@ -102,7 +102,9 @@ def _giveaways(table: Table) -> Iterator[str]:
 def _tells_the_class(column: Column, table: Table) -> bool:
     """Predict each row by the other rows that have its label, bin or gap."""
     codes = column.values if column.kind.has_labels else bins_of(column, mdl_cuts(column, table))
-    counts = cross_counts(codes + 1, codes.max() + 2, table.changed(weights=np.ones(len(table))))
+    n_classes = len(table.classes)
+    cells = (codes.astype(np.intp) + 1) * n_classes + table.y
+    counts = np.bincount(cells, minlength=(int(codes.max()) + 2) * n_classes).reshape(-1, n_classes)
     second, first = np.sort(counts)[:, -2:].T
     error = 1 - first[first - 1 > second].sum() / len(table)
     usual_error = 1 - counts.sum(axis=0).max() / len(table)

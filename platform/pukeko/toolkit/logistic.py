@@ -21,6 +21,8 @@ LBFGS_STEPS = 200
 # Past this many terms or classes, conjugate gradients find steps without the Hessian. If so many
 # steps have not sufficed, the problem is too ill-conditioned for them.
 MOST_SOLVED, FEW_CLASSES, ROUGH_STEPS, MOST_DIRECTIONS, SEPARATED = 200, 10, 20, 40, 1e-4
+# With fewer rows for each of so many numbers, the classes often separate. L-BFGS finds that soon.
+SCANT_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Fit:
 
 
 def logits_of(design: Design, coefficients: Floats) -> Floats:
-    return np.column_stack([np.zeros(len(design.dense)), design.times(coefficients)])
+    return design.times(np.pad(coefficients, ((0, 0), (1, 0))))
 
 
 def probabilities_of(design: Design, coefficients: Floats) -> Floats:
@@ -64,20 +66,28 @@ def fit_logistic(
     """Minimise the log loss of (rows, classes) `targets`, plus `ridge` times each squared slope."""
     problem = _Problem(design, targets, weights, ridge)
     is_rough = start is None and _is_large(design, np.empty((design.n_terms, targets.shape[1] - 1)))
+    n_numbers = design.dense.shape[1]
+    is_scant = start is None and n_numbers > max(MOST_SOLVED, len(weights) / SCANT_ROWS)
     if start is None:
         sizes = weights @ targets
         start = np.zeros((design.n_terms, targets.shape[1] - 1))
         start[0] = np.log(sizes[1:] / sizes[0])
     # numpy and scipy each bring a BLAS, and one's idle threads spin while the other's would work.
     with library_threads(1):
-        return problem.by_lbfgs(start) if is_rough else problem.by_newton(start, tolerance)
+        if is_rough or is_scant:
+            fit = problem.by_lbfgs(start)
+            if is_rough:
+                return fit
+            start = fit.coefficients
+        return problem.by_newton(start, tolerance)
 
 
 def covariance_of(
     design: Design, targets: Floats, weights: Floats, ridge: float, fit: Fit
 ) -> Floats | None:
-    """Of the coefficients, class by class. None where the problem is too large."""
-    if _is_large(design, fit.coefficients):
+    """Of the coefficients, class by class. None for a problem too large, or large and separable."""
+    is_separated = design.n_terms > MOST_SOLVED and fit.loss < SEPARATED * weights.sum()
+    if is_separated or _is_large(design, fit.coefficients):
         return None
     with library_threads(1):
         _, hessian = derivatives_of(design, targets, weights, ridge, fit.coefficients)
@@ -112,19 +122,24 @@ class _Problem:
     def evaluate(self, coefficients: Floats) -> tuple[float, Floats]:
         """The loss, and the later classes' probabilities, of shape (classes - 1, rows)."""
         check_cancelled()
-        logits = np.ascontiguousarray(self.design.times(coefficients).T)
-        top = np.maximum(logits.max(axis=0), 0)
-        odds = np.exp(logits - top)
+        logits = self.design.times(coefficients).T
+        earned = np.einsum("ij,ij->j", logits, self.weighted_targets).sum()
+        top = logits.max(axis=0, initial=0)
+        logits -= top
+        odds = np.exp(logits, out=logits)
         whole = np.exp(-top) + odds.sum(axis=0)
-        loss = ((np.log(whole) + top) * self.weights).sum() - (logits * self.weighted_targets).sum()
-        return float(loss + (self.penalties * coefficients**2).sum()), odds / whole
+        odds /= whole
+        loss = ((np.log(whole) + top) * self.weights).sum() - earned
+        return float(loss + (self.penalties * coefficients**2).sum()), odds
 
     def gradient(self, coefficients: Floats, chances: Floats) -> Floats:
-        errors = chances * self.weights - self.weighted_targets
+        errors = chances * self.weights
+        errors -= self.weighted_targets
         return self.design.sums(errors.T) + 2 * self.penalties * coefficients
 
     def hessian(self, chances: Floats) -> Floats:
         n_terms, n_later = self.design.n_terms, len(chances)
+        is_large = n_later > 1 or n_terms > MOST_SOLVED
         blocks = np.empty((n_later, n_terms, n_later, n_terms))
 
         def fill(pair: tuple[int, int]) -> None:
@@ -132,7 +147,7 @@ class _Problem:
             curvature = self.weights * chances[one] * ((one == other) - chances[other])
             design, sizes = self.design, np.abs(curvature)
             # Most rows have nothing to do with a given pair among many classes.
-            if n_later > 1 and len(rows := np.flatnonzero(sizes > 1e-9 * sizes.max())) < len(sizes):
+            if is_large and len(rows := np.flatnonzero(sizes > 1e-9 * sizes.max())) < len(sizes):
                 design, curvature = design.take(rows), curvature[rows]
             blocks[one, :, other] = blocks[other, :, one] = design.gram(curvature)
 
@@ -143,7 +158,7 @@ class _Problem:
         return hessian
 
     def rough_step(self, gradient: Floats, chances: Floats) -> Floats:
-        design, chances = self.design, np.ascontiguousarray(chances.T)
+        design, chances = self.rough, chances.T
         weighted = chances * self.weights[:, None]
         diagonal = self.squares.sums(weighted * (1 - chances)) + 2 * self.penalties + 1e-14
         step, rest = np.zeros(gradient.shape), gradient.copy()
@@ -162,8 +177,13 @@ class _Problem:
         return step
 
     @functools.cached_property
+    def rough(self) -> Design:
+        """Single precision is enough for a direction, and takes half as long to read."""
+        return replace(self.design, dense=self.design.dense.astype(np.float32))
+
+    @functools.cached_property
     def squares(self) -> Design:
-        return replace(self.design, dense=self.design.dense**2)
+        return replace(self.design, dense=self.rough.dense**2)
 
     def by_newton(self, coefficients: Floats, tolerance: float) -> Fit:
         loss, chances = self.evaluate(coefficients)
@@ -179,7 +199,7 @@ class _Problem:
                 step = solved(self.hessian(chances), gradient.T.ravel()).reshape(gradient.T.shape).T
             promise = (gradient * step).sum()
             is_last = promise < tolerance * (loss + 1e-3 * self.weights.sum())
-            for _ in range(MAX_HALVINGS):
+            for halvings in range(MAX_HALVINGS):
                 new_loss, chances = self.evaluate(coefficients - step)
                 if new_loss <= loss * (1 + 1e-13):
                     break
@@ -194,6 +214,10 @@ class _Problem:
                 if not farther < new_loss:
                     break
                 step, promise, new_loss, chances = 2 * step, 1.25 * promise, farther, own
+            # Near a best fit, whole steps succeed. Where rare labels part the classes there is none,
+            # and rough steps would creep on for ever.
+            is_creeping = is_rough and number >= ROUGH_STEPS and halvings > 1
+            is_last |= is_creeping and loss - new_loss < SEPARATED * self.weights.sum()
             coefficients, loss = coefficients - step, new_loss
             # So many terms often part the classes completely, and then there is no best fit.
             if is_last or (is_large and loss < SEPARATED * self.weights.sum()):

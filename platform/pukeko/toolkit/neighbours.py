@@ -17,10 +17,10 @@ from pukeko.toolkit import exhaustive, kd_tree
 
 # A tree is not tried on more columns. Looking at every point costs as much as a tree's look at
 # this many columns, and this much more for each number and each label.
-MOST_TREE_COLUMNS, PAIR_COST, NUMBER_COST, LABEL_COST = 100, 0.5, 0.09, 0.08
+MOST_TREE_COLUMNS, PAIR_COST, NUMBER_COST, LABEL_COST = 100, 0.35, 0.02, 0.05
 QUERIES_AT_ONCE, QUERIES_TRIED, MOST_LABELS = 4096, 32, 50
 # Up to this many pairs of values, any method is quick.
-FEW_PAIRS = 2**23
+FEW_PAIRS = 2**20
 
 
 @storable("points")
