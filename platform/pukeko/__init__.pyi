@@ -42,6 +42,7 @@ from .core.registry import registry as registry
 from .core.storable import storable as storable
 from .core.threads import (
     library_threads as library_threads,
+    map_columns as map_columns,
     parallel_map as parallel_map,
     threads as threads,
 )

@@ -12,7 +12,7 @@ from pukeko import (
     Table,
     check_cancelled,
     figure,
-    parallel_map,
+    map_columns,
     with_parameters,
 )
 from pukeko.toolkit.association import joint_counts, states_of, symmetric_uncertainty
@@ -75,7 +75,7 @@ class _Merits:
     """Of the columns that tell anything of the class, since no other can raise a merit."""
 
     def __init__(self, table: Table) -> None:
-        states = parallel_map(lambda column: states_of(column, table), table.inputs)
+        states = map_columns(lambda column: states_of(column, table), table.inputs, len(table))
         self.weights = table.weights
         own = [symmetric_uncertainty(joint_counts(s, table.y + 1, self.weights)) for s in states]
         self.scores = dict(zip((column.name for column in table.inputs), own))

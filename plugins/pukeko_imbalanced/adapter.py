@@ -98,8 +98,8 @@ def kept_by(sampler: Any, table: Table) -> Table:
 def mixtures_by(sampler: Any, table: Table, rows: Ints, points: Any = None) -> tuple[Ints, Floats]:
     """For each new row: its nearer and its farther parent, and the farther one's part in it.
 
-    The sampler sees only `rows`. Their sparse `points` go after the identity matrix, for a sampler that
-    measures some distances itself.
+    The sampler sees only `rows`. Their sparse `points` go after the identity matrix, for a sampler
+    that measures some distances itself.
     """
     entries = np.ones(len(rows)), rows, np.arange(len(rows) + 1)
     lines, unit = sparse.csr_matrix(entries, (len(rows), len(table))), 1.0

@@ -37,6 +37,7 @@ def analyse(
     """Fill in F and Levene's F, for the columns that a cut can leave `least` on each side of."""
     sizes, sums = np.empty(n_classes), np.empty(n_classes)
     means, distances = np.empty(n_classes), np.empty(n_classes)
+    lanes = np.zeros((n_classes, 4, 2))
     for pair in range(len(columns)):
         column, node = columns[pair], nodes[pair]
         start, end, offset = u(starts[pair]), u(starts[pair + 1]), u(offsets[column])
@@ -57,12 +58,17 @@ def analyse(
             continue
         for cell in range(start, end):
             value, weight = values[offset + ranks[cell]] - centre, weights[cell]
-            sizes[labels[cell]] += weight
-            sums[labels[cell]] += weight * value
+            # An addition waits for the last one to the same place, so lanes take turns.
+            lanes[labels[cell], u(cell) & u(3), 0] += weight
+            lanes[labels[cell], u(cell) & u(3), 1] += weight * value
             squares += weight * value * value
-            total += weight
         df = -1.0
         for label in range(n_classes):
+            for lane in range(4):
+                sizes[label] += lanes[label, lane, 0]
+                sums[label] += lanes[label, lane, 1]
+                lanes[label, lane, 0] = lanes[label, lane, 1] = 0.0
+            total += sizes[label]
             df += sizes[label] > 0
             means[label] = centre + sums[label] / sizes[label]
         if total - first_side < least or df < 1 or total <= df + 1:

@@ -1,7 +1,7 @@
 from collections.abc import Collection
 from typing import Annotated, Literal
 
-from pukeko import Column, Param, Selector, Table, parallel_map, with_parameters
+from pukeko import Column, Param, Selector, Table, map_columns, with_parameters
 from pukeko.toolkit import association
 from pukeko.toolkit.scorecards.classing import Classing
 from pukeko_rank_select.relief import relief_f
@@ -46,7 +46,7 @@ class RankSelect(Selector):
         if self.measure == "relief_f":
             scores = relief_f(table, self.k, self.rows).tolist()
         else:
-            scores = parallel_map(score, table.inputs)
+            scores = map_columns(score, table.inputs, len(table))
         self.scores_ = dict(zip((column.name for column in table.inputs), scores))
         ranked = sorted(self.scores_, key=lambda name: (-round(self.scores_[name], 10), name))
         if self.least is None:

@@ -13,7 +13,7 @@ from pukeko import (
     check_bad_class,
     figure,
     listed,
-    parallel_map,
+    map_columns,
     with_parameters,
 )
 from pukeko.toolkit.design import Design
@@ -56,7 +56,7 @@ class Scorecard(Classing, Classifier):
 
     def _fit(self, table: Table) -> None:
         bad = bad_class(table)
-        found = parallel_map(lambda column: self.evidence_of(column, table), table.inputs)
+        found = map_columns(lambda own: self.evidence_of(own, table), table.inputs, len(table))
         note_unused_codes(self.special, found)
         useful = [own for own in found if own.information_value > max(self.least_iv, 1e-9)]
         kept, (intercept, *slopes) = self._regression(useful, table, bad)

@@ -14,6 +14,8 @@ from pukeko.core.errors import SpecError
 from pukeko.core.monitor import Cancelled, check_cancelled, monitored
 
 MEMORY_MAP = "/proc/self/maps"
+# On fewer rows, threads spend longer passing the interpreter's lock than they spend without it.
+PARALLEL_ROWS = 10_000
 
 
 class _Budget:
@@ -95,6 +97,13 @@ def parallel_map[Item, Result](
         first = min(errors, key=lambda index: (isinstance(errors[index], Cancelled), index))
         raise errors[first]
     return [results[index] for index in range(len(items))]
+
+
+def map_columns[Item, Result](
+    work: Callable[[Item], Result], columns: Sequence[Item], n_rows: int
+) -> list[Result]:
+    """As `parallel_map`, unless the columns are too short to be worth a thread."""
+    return parallel_map(work, columns) if n_rows >= PARALLEL_ROWS else list(map(work, columns))
 
 
 def library_threads(limit: int, api: str | None = None) -> contextlib.AbstractContextManager[Any]:

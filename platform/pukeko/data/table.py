@@ -1,5 +1,6 @@
 """The immutable columnar table that every component works on, and its views."""
 
+import copy
 import functools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,6 +23,7 @@ from pukeko.data.reading import Reading
 from pukeko.data.schema import ColumnRole, Field, Schema
 
 DEFAULT_SEED = 1
+DESCRIPTIONS = frozenset(["name", "positive", "costs", "true_shares", "seed", "reading", "notes"])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,7 +120,12 @@ class Table:
         return points_of(self.inputs, len(self))
 
     def changed(self, **changes: Any) -> "Table":
-        return replace(self, **changes)
+        if not changes.keys() <= DESCRIPTIONS:
+            return replace(self, **changes)
+        # No column needs checking again, and what is cached still holds.
+        twin = copy.copy(self)
+        vars(twin).update(changes)
+        return twin
 
     def take(self, rows: Array, weights: Array | None = None) -> "Table":
         """View some rows, by number or by mask. A row that is named twice is copied."""

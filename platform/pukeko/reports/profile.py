@@ -9,7 +9,7 @@ import numpy as np
 
 from pukeko.core.display import amount, percent
 from pukeko.core.errors import counted
-from pukeko.core.threads import parallel_map
+from pukeko.core.threads import map_columns
 from pukeko.data.arrays import Floats
 from pukeko.data.column import Column
 from pukeko.data.frames import moment_text
@@ -29,7 +29,8 @@ class Profile(Report):
 
     @functools.cached_property
     def columns(self) -> list[dict[str, Any]]:
-        return parallel_map(lambda c: statistics(c, self.table.weights), self.table.columns)
+        table = self.table
+        return map_columns(lambda c: statistics(c, table.weights), table.columns, len(table))
 
     def remarks(self) -> list[str]:
         return [*self.warnings, *self.notes]

@@ -13,7 +13,7 @@ from pukeko.toolkit.kernels import kernel, unsigned as u
 QUERIES, POINTS, RUN = 256, 512, 64
 # So many more candidates than were asked for nearly always prove the answer.
 SPARE = 2
-# Single precision holds the products of numbers up to this size. Clipping brings none further apart.
+# Single precision holds products of numbers up to this size, and clipping lengthens no distance.
 LARGEST = 1e15
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pukeko.core.display import amount, percent
 from pukeko.core.errors import listed
-from pukeko.core.threads import parallel_map
+from pukeko.core.threads import map_columns
 from pukeko.data.column import Column
 from pukeko.data.fingerprint import row_hashes
 from pukeko.data.schema import ColumnRole, Kind
@@ -34,7 +34,8 @@ def hazards_in(table: Table) -> Iterator[str]:
 
 def _poor_columns(table: Table) -> Iterator[str]:
     constant, empty, diverse, by_content = [], [], [], dict[bytes, list[str]]()
-    for column, (n_distinct, content) in zip(table.inputs, parallel_map(_content, table.inputs)):
+    contents = map_columns(_content, table.inputs, len(table))
+    for column, (n_distinct, content) in zip(table.inputs, contents):
         if n_distinct < 2:
             constant.append(column.name)
             continue
@@ -88,11 +89,8 @@ def _giveaways(table: Table) -> Iterator[str]:
         return
     rows = table.take(np.sort(table.rng().permutation(len(table))[:ROWS_TRIED]))
     judge = _tells_the_class if table.classes else _tells_the_number
-    if names := [
-        c.name
-        for c, tells in zip(rows.inputs, parallel_map(lambda c: judge(c, rows), rows.inputs))
-        if tells
-    ]:
+    verdicts = map_columns(lambda column: judge(column, rows), rows.inputs, len(rows))
+    if names := [column.name for column, tells in zip(rows.inputs, verdicts) if tells]:
         yield (
             f"{listed(names)} predicts the target, or most of a class, almost perfectly. If it "
             "is not known when the decision is made, it is a leak: --ignore it."

@@ -199,7 +199,7 @@ class _Problem:
                 step = solved(self.hessian(chances), gradient.T.ravel()).reshape(gradient.T.shape).T
             promise = (gradient * step).sum()
             is_last = promise < tolerance * (loss + 1e-3 * self.weights.sum())
-            for halvings in range(MAX_HALVINGS):
+            for _ in range(MAX_HALVINGS):
                 new_loss, chances = self.evaluate(coefficients - step)
                 if new_loss <= loss * (1 + 1e-13):
                     break
@@ -214,9 +214,11 @@ class _Problem:
                 if not farther < new_loss:
                     break
                 step, promise, new_loss, chances = 2 * step, 1.25 * promise, farther, own
-            # Near a best fit, whole steps succeed. Where rare labels part the classes there is none,
-            # and rough steps would creep on for ever.
-            is_creeping = is_rough and number >= ROUGH_STEPS and halvings > 1
+            # Near a best fit, whole steps succeed. Where rare labels part the classes there is
+            # none, and rough steps would creep on for ever.
+            is_creeping = (
+                is_rough and number >= ROUGH_STEPS and (gradient * step).sum() < 0.3 * promise
+            )
             is_last |= is_creeping and loss - new_loss < SEPARATED * self.weights.sum()
             coefficients, loss = coefficients - step, new_loss
             # So many terms often part the classes completely, and then there is no best fit.

@@ -7,7 +7,7 @@ import numpy as np
 
 from pukeko.core.errors import PukekoError
 from pukeko.core.monitor import collected_notes
-from pukeko.core.threads import parallel_map
+from pukeko.core.threads import map_columns
 from pukeko.data.column import Column
 from pukeko.data.table import Table
 from pukeko.evaluation.stability import Spread, stability_parts
@@ -32,7 +32,7 @@ def baseline_of(model: Any, table: Table, *, was_learned: bool) -> dict[str, Any
             with contextlib.suppress(PukekoError):
                 spread = _held_out(model, _sample(table, ROWS_REFITTED)) or spread
         return {
-            "columns": parallel_map(lambda own: Spread.of(own, table.weights), present),
+            "columns": map_columns(lambda own: Spread.of(own, table.weights), present, len(table)),
             "score": spread,
         }
 

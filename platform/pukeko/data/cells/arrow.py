@@ -15,10 +15,11 @@ from pukeko.data.schema import Field, Kind
 
 # Whole numbers with more digits than this are keys: a float could not keep them apart.
 MAX_DIGITS = 15
+STRINGS = pa.string(), pa.large_string(), pa.string_view()
 
 
 def is_string(cells: Any) -> bool:
-    return cells.type in (pa.string(), pa.large_string(), pa.string_view())
+    return cells.type in STRINGS
 
 
 def encoded(cells: Any) -> tuple[Ints, Any]:
@@ -33,6 +34,8 @@ def encoded(cells: Any) -> tuple[Ints, Any]:
 def column_from(name: str, cells: Any) -> Column:
     """Convert cells by their Arrow type. Strings, and types that nothing can learn, give text."""
     kind, types = cells.type, pa.types
+    if types.is_float64(kind):
+        return Column.numeric(name, finite(name, _to_numpy(cells)))
     if types.is_dictionary(kind):
         codes, distinct = encoded(cells)
         found = [label_of(value) for value in distinct.to_pylist()]
@@ -85,16 +88,16 @@ def cells_of(column: Column) -> Any:
 def sheet_of(frame: Any) -> Sheet:
     """A DataFrame's columns, typed by their dtypes."""
     names = [str(name) for name in frame.columns]
-    cells = []
-    for name, (_, series) in zip(names, frame.items()):
-        if series.dtype.kind in "iu":
-            # Long keys would lose digits as floats.
-            cells.append(pa.array(series))
-            continue
-        column = column_of(name, series)
-        is_plain_text = column.kind.has_labels and not column.field.declared
-        cells.append(strings_of(column) if is_plain_text else cells_of(column))
-    return Sheet(names, cells)
+    return Sheet(names, [cells_of_series(n, own) for n, (_, own) in zip(names, frame.items())])
+
+
+def cells_of_series(name: str, series: Any) -> Any:
+    if series.dtype.kind in "iu":
+        # Long keys would lose digits as floats.
+        return pa.array(series)
+    column = column_of(name, series)
+    is_plain_text = column.kind.has_labels and not column.field.declared
+    return strings_of(column) if is_plain_text else cells_of(column)
 
 
 def strings_of(column: Column) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pukeko.core.errors import DataError, listed
 from pukeko.core.monitor import collected_notes, note
-from pukeko.core.threads import parallel_map
+from pukeko.core.threads import map_columns
 from pukeko.data.cells.arrow import column_from, encoded, is_string, strings_of
 from pukeko.data.cells.conventions import settle
 from pukeko.data.cells.drafts import Draft, draft, looks_like_key, settled
@@ -17,9 +17,6 @@ from pukeko.data.column import Column, recoded
 from pukeko.data.labels import label_of, positions
 from pukeko.data.reading import Reading, Sheet
 from pukeko.data.schema import NO_CODEBOOK, Codebook, ColumnRole, Field, Kind
-
-# Below this many cells, threads cost more than they save.
-PARALLEL_CELLS = 100_000
 
 
 def typed_columns(
@@ -39,9 +36,7 @@ def typed_columns(
             return settled(Column.text(name, cells)), []
         return found, notes
 
-    indices = range(len(sheet.names))
-    large = len(indices) * len(sheet.cells[0]) >= PARALLEL_CELLS
-    results = parallel_map(drafted, indices) if large else [drafted(index) for index in indices]
+    results = map_columns(drafted, range(len(sheet.names)), len(sheet.cells[0]))
     for _, notes in results:
         for text in notes:
             note(text)

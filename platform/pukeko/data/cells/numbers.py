@@ -1,5 +1,6 @@
 """Numbers as people spell them."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from pukeko.data.arrays import Floats
 from pukeko.data.cells.arrow import MAX_DIGITS
 
 HEAD = 500
-USUAL_GAPS = pa.array(["", "?", "NA", "N/A", "NULL", "null", "nan", "NaN"])
+USUAL_GAPS = pc.SetLookupOptions(pa.array(["", "?", "NA", "N/A", "NULL", "null", "nan", "NaN"]))
 UNIT = r"(?:[A-Z]{0,2}\p{Sc}|%|USD|EUR|GBP|CHF|RUB|CNY)"
 EXPONENT = r"(?:[eE][+-]?\d+)?"
 # Thousands come in threes, but for the pairs of the Indian lakh and crore.
@@ -38,24 +39,22 @@ def plain_numbers(cells: Any) -> tuple[Floats, str] | None:
 
     The second result is "." if the column shows the decimal mark to be a point.
     """
-    head = _gaps_nulled(cells[:HEAD])
-    dotted = pc.match_substring(head, ".")
-    if pc.any(dotted).as_py():
-        # A few cells nearly always settle it.
-        tries = (head.filter(dotted)[:size] for size in (8, HEAD))
-        if all(pc.all(pc.match_substring_regex(own, MAY_BE_THOUSANDS)).as_py() for own in tries):
-            return None
-        mark, kind = ".", pa.float64()
-    else:
-        mark, kind = "", pa.int64()
+    head = cells[:HEAD]
+    is_gap = pc.is_in(head, options=USUAL_GAPS)
+    if has_gaps := pc.any(is_gap).as_py():
+        head = pc.if_else(is_gap, None, head)
+    mark = _mark_in(head)
+    if mark is None:
+        return None
+    kind = pa.float64() if mark else pa.int64()
     try:
         # A cast that fails is slow, so the head is tried first.
         head.cast(kind)
-        suspect = head.null_count > cells[:HEAD].null_count
-        numbers = (_gaps_nulled(cells) if suspect else cells).cast(kind)
+        whole = pc.if_else(pc.is_in(cells, options=USUAL_GAPS), None, cells) if has_gaps else cells
+        numbers = whole.cast(kind)
     except pa.ArrowInvalid:
         return None
-    values = numbers.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    values = np.asarray(numbers.to_numpy(zero_copy_only=False), np.float64)
     if np.isinf(values).any():
         return None
     if not mark:
@@ -96,5 +95,13 @@ def _numbers(words: Any, mark: str) -> Floats:
     return np.where(np.isinf(values), np.nan, values)
 
 
-def _gaps_nulled(cells: Any) -> Any:
-    return pc.if_else(pc.is_in(cells, USUAL_GAPS), None, cells)
+def _mark_in(head: Any) -> str | None:
+    """A point if some cell proves it, "" if none has one, and None if all may group thousands."""
+    # A few cells nearly always settle it.
+    for cell in head[:8].to_pylist():
+        if cell and "." in cell and not re.fullmatch(MAY_BE_THOUSANDS, cell):
+            return "."
+    dotted = head.filter(pc.match_substring(head, "."))
+    if not len(dotted):
+        return ""
+    return None if pc.all(pc.match_substring_regex(dotted, MAY_BE_THOUSANDS)).as_py() else "."

@@ -20,7 +20,7 @@ def cells_from(values: Sequence[Any]) -> Any:
     """Numbers if that is all that they are, and else text for the typing that CSV gets."""
     kinds = set(map(type, values)) - {type(None)}
     if kinds and kinds <= {*NUMBERS}:
-        if max(map(abs, filter(None, values)), default=0) < LARGEST_EXACT or kinds == {float}:
+        if kinds == {float} or max(map(abs, filter(None, values)), default=0) < LARGEST_EXACT:
             return pa.array(values, pa.float64())
     elif kinds <= {str}:
         return _nulled(values)

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import operator
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +21,9 @@ def read(source: Source, reading: Reading) -> Sheet:
             raise DataError(f'Each row of {source.name} must be an object, such as {{"age": 30}}.')
         names = list(dict.fromkeys(itertools.chain.from_iterable(rows)))
         check_cells(source.name, len(rows) * len(names))
-        cells = [cells_from([row.get(name) for row in rows]) for name in names]
+        blank = dict.fromkeys(names)
+        rows = [row if len(row) == len(blank) else blank | row for row in rows]
+        cells = [cells_from(list(map(operator.itemgetter(name), rows))) for name in names]
     except DataError:
         raise
     except (ValueError, RecursionError) as error:

@@ -13,7 +13,7 @@ import pyreadstat
 
 from pukeko.core.errors import DataError, counted
 from pukeko.core.monitor import note
-from pukeko.data.cells.arrow import sheet_of
+from pukeko.data.cells.arrow import cells_of_series
 from pukeko.data.labels import label_of
 from pukeko.data.reading import Reading, Sheet, Source
 from pukeko.data.schema import Codebook
@@ -38,7 +38,7 @@ def read(source: Source, reading: Reading) -> Sheet:
         labels, level = meta.variable_value_labels.get(name, {}), meta.variable_measure.get(name)
         values = _categories(series, labels, level, ranges)
         if values is None:
-            cells += sheet_of(series.to_frame()).cells
+            cells.append(cells_of_series(name, series))
         else:
             codes = pd.Index(values).get_indexer(series).astype(np.int32)
             words = pa.array(_spelt(values, labels), pa.string())
@@ -61,7 +61,8 @@ def _without_missing(series: Any, ranges: tuple[tuple[Any, Any], ...]) -> Any:
     if declared:
         rows = counted(series.isin(declared).sum(), "row")
         note(f"{series.name!r} has a user-missing code in {rows}, taken as missing.")
-    return series.mask(series.isin([*declared, ""] if series.dtype == object else declared))
+    gaps = [*declared, ""] if series.dtype == object else declared
+    return series.mask(series.isin(gaps)) if gaps else series
 
 
 def _categories(
@@ -71,8 +72,10 @@ def _categories(
     holds = pd.api.types.infer_dtype(series)
     if holds not in ("floating", "string") or (level == "scale" and holds == "floating"):
         return None
-    present = set(series.dropna().unique().tolist())
     labelled = {code for code in labels if code != "" and not _is_missing(code, ranges)}
+    if not labelled and level not in ("ordinal", "nominal"):
+        return None
+    present = set(series.dropna().unique().tolist())
     if level == "ordinal" or (level == "nominal" and holds == "floating"):
         is_categorical = len(present - labelled) <= MOST_UNLABELLED
     else:

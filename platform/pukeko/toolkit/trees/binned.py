@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pukeko.core.threads import map_columns
 from pukeko.data.arrays import Floats, Ints
 from pukeko.data.column import Column
 from pukeko.data.schema import Kind
@@ -21,7 +22,8 @@ class Binned:
         self.is_nominal = np.array([c.kind is Kind.NOMINAL for c in table.inputs], np.bool_)
         # Shape (columns, rows).
         self.bins = np.empty((len(table.inputs), len(table)), np.uint16)
-        ranges = [self._bin(column, own, most) for column, own in zip(table.inputs, self.bins)]
+        pairs = list(zip(table.inputs, self.bins))
+        ranges = map_columns(lambda pair: self._bin(*pair, most), pairs, len(table))
         self.n_bins = np.array([bounds.shape[1] for bounds in ranges], np.int64)
         # A bin's lowest and highest value are at `offsets[column] + bin`.
         self.lowest, self.highest = np.hstack([np.empty((2, 0)), *ranges])

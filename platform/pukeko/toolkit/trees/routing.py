@@ -49,14 +49,16 @@ def _descend(
     size, n_nodes = u(len(rows)), len(n_branches)
     items, answers = np.empty(2 * len(rows), np.uint64), np.empty(len(rows), np.int32)
     lookup = np.full(LOOKUP_SIZE + 1, NO_ANSWER, np.int32)
-    # Groups that wait to go on, as (node, start, end). None is empty, and no node has two.
-    waiting = np.empty((min(len(rows), n_nodes) + 1, 3), np.uint64)
+    # A ring of groups that wait to go on, as (node, start, end). None is empty, and no node has
+    # two. They go level by level, which is the order in which their tests lie in memory.
+    room = u(min(len(rows), n_nodes) + 1)
+    waiting = np.empty((room, 3), np.uint64)
     cursors = np.empty(most_branches + 1, np.uint64)
-    taken = n_waiting = u(0)
-    while n_waiting or taken < size:
-        if n_waiting:
-            n_waiting -= u(1)
-            node, start, end = waiting[n_waiting, 0], waiting[n_waiting, 1], waiting[n_waiting, 2]
+    taken = head = tail = u(0)
+    while head != tail or taken < size:
+        if head != tail:
+            node, start, end = waiting[head, 0], waiting[head, 1], waiting[head, 2]
+            head = head + u(1) if head + u(1) < room else u(0)
         else:
             node, start = u(nodes[taken]), taken
             if node >= n_nodes or not n_branches[node]:
@@ -95,6 +97,18 @@ def _descend(
                     nodes[item >> u(32)] = first_child + u(value > cut)
                     at += u(1)
             elif is_cut and width == 2:
+                # Four values are fetched at once, before any row's place is known.
+                while at + u(4) <= end:
+                    four = items[at], items[at + u(1)], items[at + u(2)], items[at + u(3)]
+                    a, b = matrix[column, four[0] & u(ROW)], matrix[column, four[1] & u(ROW)]
+                    c, d = matrix[column, four[2] & u(ROW)], matrix[column, four[3] & u(ROW)]
+                    if np.isnan(a + b + c + d):
+                        break
+                    for item, value in ((four[0], a), (four[1], b), (four[2], c), (four[3], d)):
+                        items[left] = items[right] = item
+                        side = u(value > cut)
+                        left, right = left + u(1) - side, right - side
+                    at += u(4)
                 while at < end:
                     item = items[left] = items[right] = items[at]
                     value = matrix[column, item & u(ROW)]
@@ -165,9 +179,8 @@ def _descend(
             else:
                 child_start, child_end = right + u(1), other + end - start
             if n_branches[child] and child_start < child_end:
-                waiting[n_waiting, 0] = child
-                waiting[n_waiting, 1], waiting[n_waiting, 2] = child_start, child_end
-                n_waiting += u(1)
+                waiting[tail, 0], waiting[tail, 1], waiting[tail, 2] = child, child_start, child_end
+                tail = tail + u(1) if tail + u(1) < room else u(0)
             else:
                 for place in range(child_start, child_end):
                     nodes[items[place] >> u(32)] = child
