@@ -16,6 +16,7 @@ from .core.display import (
     p_value as p_value,
     percent as percent,
     printable as printable,
+    shortened as shortened,
 )
 from .core.errors import (
     CapabilityError as CapabilityError,
@@ -52,6 +53,7 @@ from .data.arrays import (
     Floats as Floats,
     Ints as Ints,
     first_largest as first_largest,
+    rarest as rarest,
     ratio as ratio,
     row_maxima as row_maxima,
     shares as shares,

@@ -13,6 +13,7 @@ from pukeko import (
     Table,
     kin_of,
     parallel_map,
+    rarest,
     ratio,
     totals,
     unseen_rows,
@@ -43,13 +44,13 @@ class BalancedSubsets(Ensemble):
 
     def _fit(self, table: Table) -> None:
         sizes, kin = table.class_weights(), kin_of(table)
-        rarest = np.where(sizes > 0, sizes, np.inf).argmin()
+        least = rarest(sizes)
         self.chances_ = (
-            self.alpha * ratio(sizes[rarest], sizes)
+            self.alpha * ratio(sizes[least], sizes)
             if self.beta is None
             else np.full(len(sizes), self.beta)
         )
-        self.chances_[rarest] = self.alpha
+        self.chances_[least] = self.alpha
 
         def subset(member: int) -> Flags:
             draws = (

@@ -84,10 +84,8 @@ class BayesNet(Classifier):
         states, sizes = self._states(table), self._sizes()
         logs = np.tile(np.log(self.priors_), (len(table), 1))
         for column in np.flatnonzero(np.array(sizes) > 1):
-            own, joint = (
-                states[column],
-                joint_states(states, sizes, self.parents_[column], len(table)),
-            )
+            own = states[column]
+            joint = joint_states(states, sizes, self.parents_[column], len(table))
             # The lines of the full table, then those for a missing parent, then one of zeros.
             tables = np.vstack([self.given_parents_[column], self.alone_[column]])
             lines = np.vstack([*tables.transpose(0, 2, 1), np.zeros(len(self.priors_))])

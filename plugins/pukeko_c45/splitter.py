@@ -52,10 +52,8 @@ def _thresholds(best: Ints, below: Floats, above: Floats, values: Floats, offset
     for node in range(len(best)):
         column = best[node]
         if column >= 0 and above[column, node]:
-            at, end = (
-                offsets[column] + int(below[column, node]),
-                offsets[column] + int(above[column, node]),
-            )
+            at = offsets[column] + int(below[column, node])
+            end = offsets[column] + int(above[column, node])
             low, high = values[at], values[end]
             # A value that is the midpoint on paper may be a few roundings above it in binary.
             middle = low / 2 + high / 2 + 4 * np.spacing(max(abs(low), abs(high)))

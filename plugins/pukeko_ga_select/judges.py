@@ -48,10 +48,8 @@ class LogisticJudge(Judge):
 
     def _fitted(self, chosen: Flags, like: tuple[Flags, Fit] | None) -> tuple[Fit, float]:
         fit, rows = self.subsets.fit(chosen, like), self.validation
-        design, chances = (
-            self.subsets.design_of(chosen, self.held_out),
-            np.zeros((len(rows), len(rows.classes))),
-        )
+        design = self.subsets.design_of(chosen, self.held_out)
+        chances = np.zeros((len(rows), len(rows.classes)))
         chances[:, self.subsets.classes] = probabilities_of(design, fit.coefficients)
         return fit, auc_of(chances, rows.y, rows.weights)
 

@@ -103,11 +103,9 @@ class GASelect(GeneticSearch, Selector):
 
         with library_threads(1):
             found = self._evolve(len(free), judge, fitness, table.rng())
-            self.history_, self.n_judged_, best = (
-                found.history,
-                found.n_judged,
-                completed(found.best),
-            )
+            self.history_ = found.history
+            self.n_judged_ = found.n_judged
+            best = completed(found.best)
             without = [(best & (names != name), best) for name in names[best]]
             losses = found.history[-1]["merit"] - panel.aucs(without, hasty=False)
         self.scores_ = dict(zip(names[best], losses.tolist()))

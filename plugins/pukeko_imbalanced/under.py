@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from imblearn import under_sampling
 
-from pukeko import DRAWS_ROWS, Flags, Ints, Param, Resampler, Table, note, with_parameters
+from pukeko import DRAWS_ROWS, Flags, Ints, Param, Resampler, Table, note, rarest, with_parameters
 from pukeko.toolkit.balancing import Balancer
 from pukeko_imbalanced.adapter import Neighbours, Space, kept_by
 
@@ -51,8 +51,7 @@ class _Cleaner(Resampler):
 
     def _resample(self, table: Table) -> Table:
         weights = table.class_weights()
-        held = np.flatnonzero(weights)
-        classes = np.delete(held, weights[held].argmin()).tolist()
+        classes = np.setdiff1d(np.flatnonzero(weights), rarest(weights)).tolist()
         if not classes or not table.inputs:
             return table
         cleaned = self._cleaned(table, Space(table), classes)

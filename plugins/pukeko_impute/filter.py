@@ -36,7 +36,7 @@ class Impute(ColumnFilter):
     def _learned(self, column: Column, table: Table) -> dict[str, Any]:
         learned: dict[str, Any] = {"fill": 0.0, "known": None, "marker": None}
         if self.indicators and column.missing.any():
-            learned["marker"] = unused_name(f"{column.name}_missing", table.schema.names)
+            learned["marker"] = unused_name(f"{column.name}_missing", table.schema.places)
         if column.kind.has_labels:
             own = Distribution.of(column, table.weights)
             # A label that only other rows had is as good as missing, as it is in a new file.
@@ -63,12 +63,12 @@ class Impute(ColumnFilter):
         if isinstance(fill, str):
             field = field.changed(labels=tuple(dict.fromkeys([*field.labels, fill])))
             fill = field.labels.index(fill)
-        filled = column.described_by(field)
+        whole = column.described_by(field)
         if is_gap.any():
-            filled = Column.of(field, np.where(is_gap, fill, column.values))
+            whole = Column.of(field, np.where(is_gap, fill, column.values))
         if learned["marker"] is None:
-            return [filled]
-        return [filled, Column.numeric(learned["marker"], is_gap, scaled=True)]
+            return [whole]
+        return [whole, Column.numeric(learned["marker"], is_gap, scaled=True)]
 
     def column_formulas(self, field: Field, value: Value, learned: dict[str, Any]) -> list[Value]:
         if not field.kind.has_labels:

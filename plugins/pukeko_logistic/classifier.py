@@ -81,10 +81,8 @@ class Logistic(Classifier):
 
     def coefficients(self) -> list[dict[str, Any]]:
         """Each term's effect on the log odds of a class, in the columns' own units."""
-        raw, names = (
-            self.terms_.in_own_units(self.coefficients_),
-            self.terms_.names(self.schema_.inputs),
-        )
+        raw = self.terms_.in_own_units(self.coefficients_)
+        names = self.terms_.names(self.schema_.inputs)
         with np.errstate(over="ignore"):
             figures = (
                 raw,

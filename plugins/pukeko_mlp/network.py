@@ -81,10 +81,8 @@ def backward(
     decay: float,
 ) -> Floats:
     """The gradient of the mean weighted log loss, plus `decay` / 2 times the squared weights."""
-    outputs, gradient = (
-        forward(numbers, places, marks, sizes, parameters),
-        np.zeros(len(parameters)),
-    )
+    outputs = forward(numbers, places, marks, sizes, parameters)
+    gradient = np.zeros(len(parameters))
     errors, end = outputs[-1], len(parameters)
     for row in range(len(errors)):
         errors[row, y[row]] -= 1
@@ -93,11 +91,9 @@ def backward(
     for layer in range(len(sizes) - 1, 0, -1):
         middle = end - sizes[layer]
         start, inputs = middle - sizes[layer - 1] * sizes[layer], outputs[layer - 1]
-        own, of_weights, biases = (
-            parameters[start:middle],
-            gradient[start:middle],
-            gradient[middle:],
-        )
+        own = parameters[start:middle]
+        of_weights = gradient[start:middle]
+        biases = gradient[middle:]
         slopes = of_weights.reshape(sizes[layer - 1], sizes[layer])
         if layer > 1:
             np.dot(inputs.T, errors, slopes)

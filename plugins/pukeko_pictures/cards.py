@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pukeko import Kind, amount, figure, percent, printable, shares
+from pukeko import Kind, amount, figure, percent, printable, shares, shortened
 from pukeko.toolkit.trees.conditions import Condition
 from pukeko.toolkit.trees.outline import walk
 from pukeko.toolkit.trees.view import TreeView, figures_text
@@ -46,7 +46,7 @@ def cards_of(model: Any, max_depth: int | None) -> tuple[str, list[Card]]:
         footer = []
         if not tree.is_leaf[node]:
             statistic, _, rest = figures_text(view.figures(node)).partition(", ")
-            footer = [_short(view.column_of(node)), statistic, rest]
+            footer = [shortened(view.column_of(node), LONGEST_LABEL), statistic, rest]
             if depth == max_depth:
                 footer = [f"{n_leaves[node]:,.0f} leaves below"]
         branch = _branch(view.wording.condition(node)) if node else []
@@ -78,7 +78,7 @@ def _lines(view: TreeView, node: int) -> list[Line]:
     return [
         *(
             Line(
-                _short(view.classes[i]),
+                shortened(view.classes[i], LONGEST_LABEL),
                 percent(parts[i], 1),
                 amount(counts[i]),
                 i,
@@ -89,8 +89,3 @@ def _lines(view: TreeView, node: int) -> list[Line]:
         ),
         total,
     ]
-
-
-def _short(text: str) -> str:
-    text = printable(text)
-    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"

@@ -61,12 +61,10 @@ def _margins(
     for row in sampled:
         distances[:] = 0
         for column in range(len(values)):
-            own, value, by_label, gap = (
-                values[column],
-                values[column, row],
-                is_nominal[column],
-                usual[column],
-            )
+            own = values[column]
+            value = values[column, row]
+            by_label = is_nominal[column]
+            gap = usual[column]
             for other in range(len(y)):
                 distances[other] += _difference(own[other], value, by_label, gap)
         distances[row] = np.inf

@@ -89,10 +89,8 @@ class SVM(Classifier):
     def _summary(self) -> list[str]:
         if self.kernel == "linear":
             return [f"A linear boundary for each class against the rest, with c {self.c:g}."]
-        vectors, gamma = (
-            counted(len(self.machine_.vectors), "support vector"),
-            self.machine_.kernel.gamma,
-        )
+        vectors = counted(len(self.machine_.vectors), "support vector")
+        gamma = self.machine_.kernel.gamma
         return [
             f"{vectors}, with the {self.kernel} kernel, gamma {figure(gamma)} and c {self.c:g}."
         ]

@@ -18,6 +18,7 @@ from pukeko import (
     least_cost_scores,
     listed,
     position,
+    rarest,
     ratio,
     row_maxima,
     shares,
@@ -75,8 +76,7 @@ class Threshold(MetaClassifier):
     def _fit(self, table: Table) -> None:
         named = table.positive if self.positive is None else self.positive
         sizes = table.class_weights() if table.true_shares is None else table.true_shares
-        rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
-        self.positive_ = rarest if named is None else position(named, table.classes, "class")
+        self.positive_ = rarest(sizes) if named is None else position(named, table.classes, "class")
         self.cutoff_, self.cost_matrix_, self.correction_ = self.cutoff, None, None
         if self.pass_mark is not None and (scaling := scaling_of(self.fresh("base"))):
             # Less than the last decimal of any card below it, so that the score itself passes.
@@ -85,10 +85,8 @@ class Threshold(MetaClassifier):
         plain = table.spend_costs()[1]
         if self.sensitivity or self.specificity:
             held = held_out([self.fresh("base")], plain, self.folds)
-            self.members_, self.cutoff_ = (
-                held.models,
-                self._reaching(held.probabilities[0], held.rows),
-            )
+            self.members_ = held.models
+            self.cutoff_ = self._reaching(held.probabilities[0], held.rows)
             return
         if self.cutoff_ is None:
             costs = table.spend_costs(self.costs)[0]

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
 
 import pukeko
 from pukeko.toolkit import logistic
@@ -81,3 +82,16 @@ def test_steps_without_the_hessian_reach_the_same_fit(monkeypatch, n_labels, n_c
     monkeypatch.setattr(logistic, "FEW_CLASSES", 10**6)
     exact = pukeko.build("logistic(ridge=0.1)").fit(inputs, target)
     np.testing.assert_allclose(rough.predict_proba(inputs), exact.predict_proba(inputs), atol=1e-3)
+
+
+def test_few_rows_for_each_number_still_reach_the_penalised_fit():
+    rng = np.random.default_rng(0)
+    numbers = scale(rng.normal(size=(400, 210)))
+    target = numbers[:, 0] + rng.normal(size=400) > 0
+    ours = pukeko.build("logistic(ridge=2)").fit(numbers, target)
+    peer = LogisticRegression(C=0.25, tol=1e-10, solver="newton-cg").fit(numbers, target)
+    np.testing.assert_allclose(ours.predict_proba(numbers), peer.predict_proba(numbers), atol=1e-4)
+    assert np.isfinite(ours.errors_).all()
+    parted = pukeko.build("logistic").fit(numbers, target)
+    assert (parted.predict(numbers) == target).all()
+    assert np.isnan(parted.errors_).all()

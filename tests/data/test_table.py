@@ -56,3 +56,11 @@ def test_weights_that_are_shares_act_like_no_weights():
 def test_a_bad_option_names_its_cause(options, cause):
     with pytest.raises(pukeko.DataError, match=cause):
         pukeko.read("sample:credit", **options)
+
+
+@pytest.mark.parametrize("n_classes", [3, 30])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_rounding_does_not_decide_a_tie_among_classes(n_classes, order):
+    scores = np.zeros((3, n_classes), order=order)
+    scores[:, -2:] = [[0.3, 0.1 + 0.2], [0.3, 0.3001], [0, 0]]
+    assert pukeko.first_largest(scores).tolist() == [n_classes - 2, n_classes - 1, 0]

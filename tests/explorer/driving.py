@@ -13,12 +13,13 @@ class User:
         self.pilot, self.app = pilot, pilot.app
 
     async def settle(self):
-        """Wait until no work is under way, twice running."""
+        """Wait until the screen is laid out and no work is under way, twice running."""
         deadline, calm = time.monotonic() + 120, 0
         while calm < 2:
             assert time.monotonic() < deadline
             await self.pilot.pause(0.01)
-            calm = 0 if self.app.job or self.app.questions else calm + 1
+            is_drawn = self.app.screen._compositor.size.area
+            calm = calm + 1 if is_drawn and not (self.app.job or self.app.questions) else 0
 
     async def press(self, *keys):
         for key in keys:

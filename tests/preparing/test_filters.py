@@ -6,6 +6,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, scale
 
 import pukeko
+from pukeko.toolkit.binning import bins_of
 from tests.tables import mixed
 
 NAN = np.nan
@@ -129,3 +130,10 @@ def test_transform_keeps_ids_and_rows_without_a_target(run, file_of):
         run("transform", path, "-m", "smote | normalize", "--apply-to", other).stdout
         == "x,id\n2,new\n"
     )
+
+
+@pytest.mark.parametrize("n_cuts", [0, 3, 32, 200])
+def test_a_bin_is_the_number_of_cuts_below_a_value(n_cuts):
+    values, cuts = np.append(np.arange(-1, 201, 0.5), np.nan), np.arange(float(n_cuts))
+    expected = [sum(cut < value for cut in cuts) for value in values[:-1]]
+    assert bins_of(pukeko.Column.numeric("x", values), cuts).tolist() == [*expected, -1]

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 # Control characters could drive a terminal, and direction overrides could disguise a line.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -14,6 +14,12 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f
 
 def printable(text: str) -> str:
     return UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def shortened(text: str, width: int) -> str:
+    """Make text printable, and cut it to so many cells of a terminal."""
+    text = printable(text)
+    return text if cell_len(text) <= width else f"{set_cell_size(text, width - 1)}…"
 
 
 def aligned(rows: Iterable[Sequence[str]], align: str = "<>") -> list[str]:

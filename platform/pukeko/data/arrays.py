@@ -30,6 +30,11 @@ def shares(weights: Array) -> Floats:
     return ratio(weights, totals(weights)[..., None])
 
 
+def rarest(sizes: Floats) -> int:
+    """The position of the smallest class that has any rows; of equals, the first."""
+    return int(np.where(sizes > 0, sizes, np.inf).argmin())
+
+
 def softmax(logits: Floats) -> Floats:
     odds = logits - row_maxima(logits)[:, None]
     np.exp(odds, out=odds)

@@ -15,7 +15,7 @@ from pukeko.data.table import Table
 
 def conformed(table: Table, schema: Schema, needed: Collection[str]) -> Table:
     """Give `table` exactly the inputs of `schema`. Those not `needed` are left blank."""
-    wanted = [field.name for field in schema.inputs]
+    wanted, needed = [field.name for field in schema.inputs], set(needed)
     found = dict(zip(wanted, positions(wanted, table.schema.names)))
     if absent := [name for name in wanted if found[name] < 0 and name in needed]:
         raise _absence(absent, table, schema.names)

@@ -85,8 +85,13 @@ class Table:
     def inputs(self) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role is ColumnRole.INPUT)
 
+    @functools.cached_property
+    def _others(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role is not ColumnRole.INPUT)
+
     def column_for(self, role: ColumnRole) -> Column | None:
-        return next((column for column in self.columns if column.role is role), None)
+        columns = self.inputs if role is ColumnRole.INPUT else self._others
+        return next((column for column in columns if column.role is role), None)
 
     @property
     def target(self) -> Column:
@@ -137,6 +142,12 @@ class Table:
             origins=self.origins.take(rows),
         )
 
+    def sample(self, most: int) -> "Table":
+        """View up to so many rows, drawn at random and kept in order."""
+        if len(self) <= most:
+            return self
+        return self.take(np.sort(self.rng().permutation(len(self))[:most]))
+
     def labelled(self) -> "Table":
         """View the rows that can be learned from or tested on: with a target and some weight."""
         unlabelled = self.target.missing
@@ -153,13 +164,13 @@ class Table:
         """Replace the inputs. Columns with other roles stay, and so do shared values."""
         role = ColumnRole.INPUT
         new = [column if column.role is role else column.changed(role=role) for column in inputs]
-        if [column.name for column in new] == [column.name for column in self.inputs]:
+        pairs = zip(new, self.inputs)
+        if len(new) == len(self.inputs) and all(own.name == old.name for own, old in pairs):
             replacements = iter(new)
             columns = [next(replacements) if c.role is role else c for c in self.columns]
         else:
-            others = [column for column in self.columns if column.role is not role]
-            ids = [column for column in others if column.role is ColumnRole.ID]
-            columns = [*ids, *new, *(c for c in others if c.role is not ColumnRole.ID)]
+            ids = [column for column in self._others if column.role is ColumnRole.ID]
+            columns = [*ids, *new, *(c for c in self._others if c.role is not ColumnRole.ID)]
         return self.changed(columns=_distinctly_named(columns))
 
     def select(self, names: Iterable[str]) -> "Table":

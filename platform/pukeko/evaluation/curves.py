@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pukeko.data.arrays import Floats, ratio
+from pukeko.data.arrays import Floats, rarest, ratio
 from pukeko.evaluation.outcome import Outcome
 from pukeko.toolkit.binning import quantile_ends
 from pukeko.toolkit.ranking import Ranking
@@ -19,7 +19,7 @@ def class_of_interest(outcome: Outcome) -> int:
     """The positive class, or else the rarest that was tested."""
     if outcome.positive is not None:
         return outcome.positive
-    return int(np.where(outcome.class_weights > 0, outcome.class_weights, np.inf).argmin())
+    return rarest(outcome.class_weights)
 
 
 @dataclass(frozen=True)

@@ -44,10 +44,8 @@ class Job:
         rows, classes, positive = self.fold.test, self.testing.classes, self.training.positive
         # A test file may end with classes that training never saw.
         if unseen := len(classes) - len(self.training.classes):
-            outputs, baseline = (
-                np.pad(outputs, ((0, 0), (0, unseen))),
-                np.pad(baseline, (0, unseen)),
-            )
+            outputs = np.pad(outputs, ((0, 0), (0, unseen)))
+            baseline = np.pad(baseline, (0, unseen))
         return Outcome(
             *(rows, self.testing.weights[rows], self.testing.y[rows], predicted, outputs),
             np.broadcast_to(baseline, outputs.shape),

@@ -48,10 +48,8 @@ class Shift:
         }
 
     def cells(self, title: str) -> list[str]:
-        chance, top = (
-            by_chance(self.before.counts, self.now),
-            max(self.bins(), key=lambda b: b["psi"]),
-        )
+        chance = by_chance(self.before.counts, self.now)
+        top = max(self.bins(), key=lambda b: b["psi"])
         level = "large" if self.psi > LARGE else "moderate" if self.psi > MODERATE else ""
         moved = f"{top['bin']}: {percent(top['before'], 1)} to {percent(top['now'], 1)}"
         is_real = self.psi > chance

@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from pukeko.core.display import COLOURS, printable
+from pukeko.core.display import COLOURS, shortened
 from pukeko.reports.document import Plot, RankDiagram
 
 # Users' text stays text: it is not read as mathematics, and the browser finds fonts for it.
@@ -43,10 +43,6 @@ def svg_of(block: Plot | RankDiagram) -> str:
     return text.getvalue()
 
 
-def _short(text: str) -> str:
-    return printable(text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 1]}…")
-
-
 def _plot(plot: Plot) -> Any:
     figure = Figure((3.7, 3.2))
     axes = figure.add_axes((0.19, 0.15, 0.77, 0.75))
@@ -56,7 +52,9 @@ def _plot(plot: Plot) -> Any:
         axes.plot(
             x, y, DASHES[dashes], color=colour, linewidth=1.4, marker="." if plot.dots else ""
         )
-    axes.set(xlabel=_short(plot.x_title), ylabel=_short(plot.y_title))
+    axes.set(
+        xlabel=shortened(plot.x_title, LONGEST_LABEL), ylabel=shortened(plot.y_title, LONGEST_LABEL)
+    )
     axes.set_title(plot.title, loc="left", fontweight="bold")
     axes.grid(color="#e4e7eb", linewidth=0.6)
     return figure
@@ -73,7 +71,7 @@ def _ranks(diagram: RankDiagram) -> Any:
         axes.plot(rank, line, "o", color=COLOURS[0])
     for at, ends in enumerate(diagram.cliques):
         axes.plot(ends, [-0.8 - at / 2] * 2, color="#1f2933", linewidth=3, solid_capstyle="round")
-    axes.set_yticks(range(n), [_short(name) for name, _ in ranked])
+    axes.set_yticks(range(n), [shortened(name, LONGEST_LABEL) for name, _ in ranked])
     axes.set(xlim=(0.8, n + 0.2), ylim=(n - 0.5, -1 - n_bars / 2), xticks=range(1, n + 1))
     axes.xaxis.tick_top()
     axes.tick_params(left=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pukeko.core.display import amount, figure, percent
 from pukeko.core.errors import SpecError
-from pukeko.data.arrays import Floats, ratio, shares
+from pukeko.data.arrays import Floats, rarest, ratio, shares
 from pukeko.data.costs import by_class
 from pukeko.data.labels import position
 from pukeko.reports.document import Block, Grid, Paragraph
@@ -119,8 +119,7 @@ def _class_of_interest(view: TreeView, named: Any) -> str:
     named = view.provenance.get("positive") if named is None else named
     if named is not None:
         return view.classes[position(named, view.classes, "class")]
-    sizes = view.tree.counts[0]
-    return view.classes[np.where(sizes > 0, sizes, np.inf).argmin()]
+    return view.classes[rarest(view.tree.counts[0])]
 
 
 def _line(figures: dict[str, Floats], at: int) -> dict[str, float]:

@@ -26,7 +26,7 @@ class Importance(Report):
         if not 0 < repeats <= MOST_REPEATS:
             raise SpecError(f"repeats must be from 1 to {MOST_REPEATS:,}, not {repeats}.")
         self.model, self.repeats = model, repeats
-        self.rows = rows.take(np.sort(rows.rng().permutation(len(rows))[:MOST_ROWS]))
+        self.rows = rows.sample(MOST_ROWS)
         usual = "auc" if len(rows.classes) == 2 else "accuracy" if rows.classes else "rmse"
         self.metric = metric_for(metric or usual, rows)
         self.whole = self._figure(self.rows)

@@ -18,10 +18,8 @@ def node_title(view: TreeView, node: int) -> str:
 
 def node_blocks(view: TreeView, node: int) -> Iterator[Block]:
     rule = " and ".join(map(str, view.wording.rule(node))) or "All rows"
-    weight, share = (
-        view.weights[node],
-        percent(float(ratio(view.weights[node], view.weights[0])), 1),
-    )
+    weight = view.weights[node]
+    share = percent(float(ratio(view.weights[node], view.weights[0])), 1)
     yield Paragraph(f"Node {node}. {rule}: predicts {view.prediction_text(node)}.")
     if view.classes:
         rows = zip(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pukeko.core.display import amount, figure, percent
+from pukeko.core.display import amount, figure, percent, shortened
 from pukeko.data.arrays import ratio
 from pukeko.reports.document import Block, Grid, Lines
 from pukeko.reports.model import TreeReport
@@ -34,7 +34,6 @@ class Nodes(TreeReport):
     def _row(self, node: int, depth: int) -> list[str]:
         view, weight = self.view, self.view.weights[node]
         asked = str(view.wording.condition(node)) if node else "all rows"
-        asked = asked if len(asked) <= LONGEST_BRANCH else asked[: LONGEST_BRANCH - 3] + "..."
         if not view.classes:
             cells = [figure(view.means[node]), figure(view.deviations[node])]
         else:
@@ -49,7 +48,7 @@ class Nodes(TreeReport):
         size = _with_share(weight, view.weights[0])
         return [
             str(node),
-            INDENT * (depth - 1) + asked,
+            INDENT * (depth - 1) + shortened(asked, LONGEST_BRANCH),
             size,
             *cells,
             view.prediction_text(node),

@@ -130,10 +130,8 @@ def seed(subject: Subject) -> None:
 @check(*COMPONENTS)
 def inputs_unchanged(subject: Subject) -> None:
     component, table = subject.build(), subject.table()
-    before, advice = (
-        (fingerprint(table), str(component)),
-        "Work on a copy, such as np.array(values).",
-    )
+    before = (fingerprint(table), str(component))
+    advice = "Work on a copy, such as np.array(values)."
     try:
         component.divide(table) if subject.role is Role.EVALUATOR else component.learn(table)
         if subject.role in (Role.FILTER, *MODELS):
@@ -160,11 +158,9 @@ def probabilities(subject: Subject) -> None:
 
 @check(Role.FILTER, *MODELS)
 def rows_apart(subject: Subject) -> None:
-    fitted, rows, some = (
-        subject.build().learn(subject.table()),
-        subject.table(seed=1),
-        np.arange(20)[::-3],
-    )
+    fitted = subject.build().learn(subject.table())
+    rows = subject.table(seed=1)
+    some = np.arange(20)[::-3]
     together = {name: own[some] for name, own in subject.answers(fitted, rows).items()}
     require(
         distance(together, subject.answers(fitted, rows.take(some))) < ROUNDING,

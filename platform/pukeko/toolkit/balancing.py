@@ -6,7 +6,7 @@ import numpy as np
 
 from pukeko.core.monitor import note
 from pukeko.core.parameters import Param, with_parameters
-from pukeko.data.arrays import Floats, Ints, ratio
+from pukeko.data.arrays import Floats, Ints, rarest, ratio
 from pukeko.data.table import Table
 from pukeko.roles.component import DRAWS_ROWS
 from pukeko.roles.resampler import Resampler
@@ -29,8 +29,8 @@ class Balancer(Resampler):
         wanted = np.maximum(np.round(rows * ratio(aim, weights)), rows > 0).astype(np.intp)
         changes = wanted > rows if growing else wanted < rows
         if not growing and changes.any() and wanted.sum() < min(FEW_ROWS, len(table) / 10):
-            rarest = table.classes[np.where(rows > 0, weights, np.inf).argmin()]
-            note(f"{self} leaves very few rows, to match {rarest!r}. Try a lower ratio, or smote.")
+            label = table.classes[rarest(weights)]
+            note(f"{self} leaves very few rows, to match {label!r}. Try a lower ratio, or smote.")
         return {int(index): int(wanted[index]) for index in np.flatnonzero(changes)}
 
 

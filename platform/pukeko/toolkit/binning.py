@@ -39,7 +39,7 @@ def bin_labels(cuts: Floats, kind: Kind = Kind.NUMERIC, digits: int = 8) -> list
     for n in (digits, 15, 17):
         written = [
             moment_text(cut) if kind is Kind.DATE and n == digits else f"{cut:.{n}g}"
-            for cut in cuts.tolist()
+            for cut in map(float, cuts)
         ]
         if len(set(written)) == len(cuts):
             break
@@ -69,7 +69,7 @@ def bins_of(column: Column, cuts: Floats) -> Ints:
     values = column.values
     if len(cuts) > FEW_CUTS:
         return np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
-    passed = (values > cuts[:, None]).view(np.int8).sum(axis=0, dtype=np.int8)
+    passed = (values > np.reshape(cuts, (-1, 1))).view(np.int8).sum(axis=0, dtype=np.int8)
     return (passed - np.isnan(values)).astype(np.intp)
 
 

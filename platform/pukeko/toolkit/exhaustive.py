@@ -71,10 +71,8 @@ def _candidates(
     """The least squared distances, less the query's own length, and their places."""
     (numbers, codes), asked = points, -2 * queries[0]
     asked[:, -1] = 1
-    best, places = (
-        np.full((len(asked), k), np.inf, asked.dtype),
-        np.zeros((len(asked), k), np.int64),
-    )
+    best = np.full((len(asked), k), np.inf, asked.dtype)
+    places = np.zeros((len(asked), k), np.int64)
     mismatch = asked.dtype.type(MISMATCH)
     for start in range(0, len(numbers), POINTS):
         tile = np.ascontiguousarray(numbers[start : start + POINTS].T)

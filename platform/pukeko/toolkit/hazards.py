@@ -87,7 +87,7 @@ def _repeated_rows(table: Table) -> Iterator[str]:
 def _giveaways(table: Table) -> Iterator[str]:
     if len(table) < FEWEST_ROWS or not np.ptp(table.y):
         return
-    rows = table.take(np.sort(table.rng().permutation(len(table))[:ROWS_TRIED]))
+    rows = table.sample(ROWS_TRIED)
     judge = _tells_the_class if table.classes else _tells_the_number
     verdicts = map_columns(lambda column: judge(column, rows), rows.inputs, len(rows))
     if names := [column.name for column, tells in zip(rows.inputs, verdicts) if tells]:

@@ -25,12 +25,12 @@ def baseline_of(model: Any, table: Table, *, was_learned: bool) -> dict[str, Any
     present = [own for own in table.inputs if own.name in model.schema_.places]
     with collected_notes():
         is_simple = _is_simple(model)
-        rows = table if is_simple else _sample(table, ROWS_SCORED)
+        rows = table if is_simple else table.sample(ROWS_SCORED)
         scores = score_of(model, rows)
         spread = Spread.of(scores, rows.weights)
         if was_learned and not is_simple and len(np.unique(scores.values)) > FEW_SCORES:
             with contextlib.suppress(PukekoError):
-                spread = _held_out(model, _sample(table, ROWS_REFITTED)) or spread
+                spread = _held_out(model, table.sample(ROWS_REFITTED)) or spread
         return {
             "columns": map_columns(lambda own: Spread.of(own, table.weights), present, len(table)),
             "score": spread,
@@ -47,12 +47,6 @@ def score_of(model: Any, table: Table) -> Column:
     return Column.numeric(
         f"p_{positive}", found.probabilities[:, classes.index(positive)].round(12)
     )
-
-
-def _sample(table: Table, n_rows: int) -> Table:
-    if len(table) <= n_rows:
-        return table
-    return table.take(np.sort(table.rng().choice(len(table), n_rows, replace=False)))
 
 
 def _is_simple(model: Any) -> bool:

@@ -106,11 +106,9 @@ def _by_replacing(model: Any, table: Table, aims: Ints) -> tuple[list[str], Floa
         return Column.of(column.field, np.full(len(table), usual[column.name]))
 
     spreads = model.provenance_.get("baseline", {}).get("columns", ())
-    usual, names, whole = (
-        {s.field.name: s.usual for s in spreads},
-        model.columns_read(),
-        output(table),
-    )
+    usual = {s.field.name: s.usual for s in spreads}
+    names = model.columns_read()
+    whole = output(table)
     others = (
         table.with_inputs(with_usual(c) if c.name == name else c for c in table.inputs)
         for name in names

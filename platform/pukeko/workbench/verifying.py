@@ -56,7 +56,8 @@ def verify(
 
 def _raw_rows(model: Any, table: Table) -> Any:
     """Every column, since the query will meet them all. Labels are as the rows spell them."""
-    fields = [own for own in model.schema_.inputs if own.name in model.columns_read()]
+    names = set(model.columns_read())
+    fields = [own for own in model.schema_.inputs if own.name in names]
     read = dict(zip(positions([own.name for own in fields], table.schema.names), fields))
     columns = [
         retyped(column, read[at].kind).changed(name=read[at].name) if at in read else column

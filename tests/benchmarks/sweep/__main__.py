@@ -19,7 +19,9 @@ def everything():
     def names(*roles):
         return [entry.name for entry in pukeko.registry().entries(roles)]
 
-    yield from (("component", name) for name in names(*pukeko.PREPARERS, *pukeko.MODELS))
+    components = names(*pukeko.PREPARERS, *pukeko.MODELS)
+    yield from (("component", name) for name in components)
+    yield from (("widening", name) for name in [*components, "verbs"])
     yield from (("evaluator", name) for name in names(pukeko.Role.EVALUATOR))
     yield from (("file_format", ending) for ending in cells.ENDINGS)
     yield from (("verbs", spec) for spec in ("c45", "scorecard", "random_forest(n=5)"))
@@ -40,7 +42,7 @@ def main(wanted):
                 pool.terminate()
                 pool, found = context.Pool(1), []
             for work, ours, peer, theirs in found:
-                allowed = theirs * (MOST_GROWTH if peer == cells.TENTH else 1)
+                allowed = theirs * (MOST_GROWTH if peer in (cells.TENTH, cells.NARROWER) else 1)
                 figures = f"{ours:.3f} s | {peer} | {theirs:.3f} s | {ours / theirs:.1f}x"
                 line = f"| {work} | {shape} | {figures} |"
                 print(line, file=sys.stderr, flush=True)

@@ -17,9 +17,9 @@ from threadpoolctl import threadpool_limits
 import pukeko
 from tests.benchmarks import timing
 from tests.benchmarks.sweep import counterparts
-from tests.benchmarks.sweep.tables import made
+from tests.benchmarks.sweep.tables import made, with_columns
 
-TENTH = "a tenth of the rows"
+TENTH, NARROWER = "a tenth of the rows", "a tenth of the columns"
 # A peer that takes longer on a tenth of the rows is not run on them all. That time is its floor.
 PATIENCE = 0.7
 ROWS_SCORED = 20_000
@@ -73,12 +73,22 @@ def _theirs(name, inputs, target):
     return times | {"use": seconds(lambda: use(inputs[:ROWS_SCORED]))}
 
 
+def _suited(name, inputs, target):
+    return inputs, target.str[1:].astype(float) + inputs["x0"] if "regressor" in name else target
+
+
+def widening(name, shape):
+    """A component, or the verbs on a tree, with 2,000 columns and with 200."""
+    if shape != "wide":
+        return []
+    work = functools.partial(_verbs, "c45") if name == "verbs" else functools.partial(_ours, name)
+    _, tenth, whole = (work(*_suited(name, *with_columns(n))) for n in (20, 200, 2000))
+    return [(f"`{name}` {verb}", own, NARROWER, tenth[verb]) for verb, own in whole.items()]
+
+
 def component(name, shape):
     def rows(share):
-        inputs, target = made(shape, share)
-        return inputs, target.str[1:].astype(float) + inputs[
-            "x0"
-        ] if "regressor" in name else target
+        return _suited(name, *made(shape, share))
 
     _ours(name, *rows(1.0 if shape == "small" else 0.03 if shape != "wide" else 0.1))
     share = 1.0 if shape == "small" else 0.1

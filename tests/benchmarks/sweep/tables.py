@@ -38,3 +38,13 @@ def made(shape, share=1.0):
         classes = 1 * (lead > np.quantile(lead, 0.8))
     target = pd.Series(np.char.add("k", classes.astype(str)), name="y", dtype=object)
     return inputs[: int(share * n_rows)], target[: int(share * n_rows)]
+
+
+@functools.cache
+def with_columns(n_columns):
+    """Sixty rows, so that what each column costs stands out. Half of the columns hold labels."""
+    rng = np.random.default_rng(0)
+    numbers = pd.DataFrame(rng.normal(size=(60, n_columns // 2)).round(2)).add_prefix("x")
+    labels = pd.DataFrame(rng.choice(list("abc"), numbers.shape), dtype="category").add_prefix("c")
+    target = np.where(numbers["x0"] + rng.normal(size=60) > 0.6, "k1", "k0")
+    return numbers.join(labels), pd.Series(target, name="y", dtype=object)

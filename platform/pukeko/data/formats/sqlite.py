@@ -38,10 +38,8 @@ def read(source: Source, reading: Reading) -> Sheet:
             if reading.query is None:
                 reading = replace(reading, table=_table(database, source, reading))
             quoted = (reading.table or "").replace('"', '""')
-            cursor, rows = (
-                database.execute(reading.query or f'SELECT * FROM "{quoted}"'),
-                list[Any](),
-            )
+            cursor = database.execute(reading.query or f'SELECT * FROM "{quoted}"')
+            rows = list[Any]()
             names = [own[0] for own in cursor.description or ()]
             while batch := cursor.fetchmany(ROWS_AT_ONCE):
                 rows += batch

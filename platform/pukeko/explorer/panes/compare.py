@@ -8,10 +8,11 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import DataTable, Static
 
+from pukeko.core.display import shortened
 from pukeko.evaluation.metric import metric_named
 from pukeko.explorer.panes.pane import Bar, Pane
 from pukeko.explorer.panes.results import Curves
-from pukeko.explorer.widgets.text import ReportView, plain, shortened
+from pukeko.explorer.widgets.text import ReportView, plain
 from pukeko.reports.document import Paragraph
 from pukeko.reports.evaluation import UNITS
 from pukeko.reports.plots import plots_of

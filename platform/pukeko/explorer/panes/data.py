@@ -11,12 +11,13 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import DataTable, Label, Select, Static, TabbedContent, TabPane
 
+from pukeko.core.display import shortened
 from pukeko.data.schema import ColumnRole, Kind
 from pukeko.explorer.dialogs import Prompt
 from pukeko.explorer.panes.pane import Bar, Chooser, Pane
 from pukeko.explorer.widgets.chart import Chart
 from pukeko.explorer.widgets.rows import RowsView
-from pukeko.explorer.widgets.text import ReportView, plain, shortened
+from pukeko.explorer.widgets.text import ReportView, plain
 from pukeko.reports.document import Paragraph
 from pukeko.reports.profile import column_blocks
 from pukeko.workbench.profiling import profile

@@ -90,11 +90,9 @@ class Results(Vertical):
 
     @on(TabbedContent.TabActivated)
     def show_page(self) -> None:
-        explorer, trial, page = (
-            cast(Explorer, self.app),
-            self.trial,
-            self.query_one(TabbedContent).active,
-        )
+        explorer = cast(Explorer, self.app)
+        trial = self.trial
+        page = self.query_one(TabbedContent).active
         if trial is None or explorer.workspace is None:
             return
         if page == "curves-tab":

@@ -129,11 +129,9 @@ class TreePane(Pane):
     @on(TabbedContent.TabActivated)
     @on(Nodes.NodeHighlighted)
     def _show_page(self) -> None:
-        view, node, page = (
-            self.view,
-            self.node,
-            self.query_one(TabbedContent).active.removesuffix("-tab"),
-        )
+        view = self.view
+        node = self.node
+        page = self.query_one(TabbedContent).active.removesuffix("-tab")
         if view is None or self.hand is None:
             return
         asker = self.query_one(TabbedContent)

@@ -7,10 +7,9 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from pukeko.core.display import printable
+from pukeko.core.display import shortened
 from pukeko.data.column import take_rows
 from pukeko.data.table import Table
-from pukeko.explorer.widgets.text import shortened
 from pukeko.workbench.workspaces.glances import cells_of
 
 PAGE, WIDEST, GAP = 128, 40, 2
@@ -50,11 +49,9 @@ class RowsView(ScrollView, can_focus=True):
         first, end = np.searchsorted(self._starts, [left + self._margin + 1, left + width])
         line = Text(end="")
         for index in range(first - 1, min(end, len(table.columns))):
-            column, room = (
-                table.columns[index],
-                int(self._starts[index + 1] - self._starts[index]) - GAP,
-            )
-            cell = shortened(printable(self._cell(row, index) if y else column.name), room)
+            column = table.columns[index]
+            room = int(self._starts[index + 1] - self._starts[index]) - GAP
+            cell = shortened(self._cell(row, index) if y else column.name, room)
             gap = " " * (room - cell_len(cell))
             style = ROLE_STYLES.get(column.role, "dim") if y else "bold underline"
             line.append_tokens(

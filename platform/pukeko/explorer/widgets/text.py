@@ -9,7 +9,7 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from pukeko.core.display import COLOURS, amount, printable
+from pukeko.core.display import COLOURS, amount, printable, shortened
 from pukeko.reports.document import Bars, Block, Grid, Heading
 from pukeko.reports.text import lines_of
 
@@ -20,10 +20,6 @@ SCREEN_COLOURS = ("#2b95d6", *COLOURS[1:])
 
 def plain(text: object, style: str = "") -> Text:
     return Text(printable(str(text)), style, end="")
-
-
-def shortened(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else f"{set_cell_size(text, width - 1)}…"
 
 
 def colour(index: int) -> str:
@@ -87,7 +83,7 @@ def _styled(block: Block, width: int) -> Iterator[Text]:
 
 
 def _bars(bars: Bars, width: int) -> Iterator[Text]:
-    names = [shortened(printable(name), min(LONGEST_BAR_NAME, width // 2)) for name in bars.names]
+    names = [shortened(name, min(LONGEST_BAR_NAME, width // 2)) for name in bars.names]
     totals: Any = bars.weights.sum(axis=1)
     figures = [amount(total) for total in totals.tolist()]
     name_width, figure_width = (max(map(cell_len, own), default=0) for own in (names, figures))

@@ -77,10 +77,8 @@ class Translator:
             return {name: columns[name] for name in step.chosen_}
         if not isinstance(step, ColumnFilter):
             return self._method(step, "formulas", "_apply")(columns)
-        formulas, made = (
-            self._method(step, "column_formulas", "_changed", "_apply"),
-            dict[str, Value](),
-        )
+        formulas = self._method(step, "column_formulas", "_changed", "_apply")
+        made = dict[str, Value]()
         for field in step.schema_.inputs:
             value, learned = columns[field.name], step.learned_.get(field.name)
             names = [column.name for column in step._outputs(Column.blank(field, 1))]

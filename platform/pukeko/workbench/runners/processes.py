@@ -58,12 +58,10 @@ class ProcessRunner(Runner):
         self._owner = threading.current_thread()
         self._helpers: list[_Helper] = []
         self._idle = queue.SimpleQueue[_Helper]()
-        self._started, self._n_done, self._n_expected, self._is_broken = (
-            time.monotonic(),
-            0,
-            0,
-            False,
-        )
+        self._started = time.monotonic()
+        self._n_done = 0
+        self._n_expected = 0
+        self._is_broken = False
 
     def __enter__(self) -> Self:
         return self

@@ -36,8 +36,7 @@ def histogram(table: Table, name: str) -> Bars:
 
 def scatter(table: Table, x: str, y: str) -> Plot:
     """Of a sample of the rows. Labels stand at 1, 2 and so on, shaken apart."""
-    rng = table.rng()
-    rows = table.take(np.sort(rng.permutation(len(table))[:MOST_DOTS]))
+    rows, rng = table.sample(MOST_DOTS), table.rng()
     places, titles = [], []
     for column in (rows[x], rows[y]):
         is_labelled = column.kind.has_labels
@@ -75,8 +74,7 @@ def gist(table: Table) -> str:
 
 def preview(table: Table, recipe: Sequence[str], step: int) -> tuple[Table, Table]:
     """A sample of the rows before one step of a recipe, and after it."""
-    if len(table) > ROWS_PREVIEWED:
-        table = table.take(np.sort(table.rng().permutation(len(table))[:ROWS_PREVIEWED]))
+    table = table.sample(ROWS_PREVIEWED)
     with collected_notes():
         before = transform(table, " | ".join(recipe[:step])) if step else table
         return before, transform(table, " | ".join(recipe[: step + 1])) if recipe[step:] else before

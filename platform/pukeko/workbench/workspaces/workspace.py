@@ -99,10 +99,8 @@ class Workspace:
         """From (actual, predicted, cost) entries. Those that are as usual are left out."""
         entries = self.table.with_costs(costs).costs.entries
         unusual = [[a, p, cost] for a, p, cost in entries if cost != (a != p)]
-        self.dataset, self.table = (
-            self.dataset.changed(costs=unusual),
-            self.table.with_costs(unusual),
-        )
+        self.dataset = self.dataset.changed(costs=unusual)
+        self.table = self.table.with_costs(unusual)
 
     def set_recipe(self, specs: Sequence[str]) -> None:
         recipe = [str(build(spec, PREPARERS)) for spec in specs]
