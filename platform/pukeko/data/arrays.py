@@ -44,9 +44,12 @@ def softmax(logits: Floats) -> Floats:
 
 def ratio(part: Any, whole: Any, otherwise: float = 0.0) -> Floats:
     """Divide, with `otherwise` wherever `whole` is 0."""
+    divides = np.asarray(whole) != 0
+    if np.count_nonzero(divides) == divides.size:
+        return np.asarray(np.divide(part, whole), np.float64, order="C")
     result = np.empty(np.broadcast(part, whole).shape)
     result.fill(otherwise)
-    return np.divide(part, whole, out=result, where=np.asarray(whole) != 0)
+    return np.divide(part, whole, out=result, where=divides)
 
 
 def first_largest(values: Floats) -> Ints:

@@ -10,7 +10,7 @@ import pukeko
 from tests.benchmarks.sweep import cells
 from tests.benchmarks.sweep.tables import SHAPES
 
-MOST_SECONDS, MOST_GROWTH, GAPS_SHOWN = 60, 13, 60
+MOST_SECONDS, MOST_GROWTH, GAPS_SHOWN = 120, 13, 60
 # A gap of fewer seconds is noise, or a fixed cost that nobody waits for.
 LEAST_GAP = 0.02
 

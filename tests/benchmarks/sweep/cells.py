@@ -37,7 +37,8 @@ def measured(kind, name, shape):
 
 def seconds(work):
     times = []
-    while len(times) < 5 and sum(times) < 0.25:
+    # One run may meet a garbage collection, which takes a third of a second with the peers loaded.
+    while len(times) < 5 and sum(times) < (0.25 if times[1:] else 0.6):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

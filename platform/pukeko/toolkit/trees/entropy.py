@@ -65,13 +65,16 @@ def near_ties(data: Ranked) -> Floats:
     Values tie if they agree to five digits and lie closer than half the column's median gap.
     Neither test depends on the units, and the second keeps apart evenly spaced large numbers.
     """
-    widest = np.zeros(len(data.ranks))
-    for column in np.flatnonzero(~data.is_nominal):
-        values = data.values_of(column)
-        gaps = np.diff(values / 2)
-        if len(close := gaps[gaps < TIE_PRECISION * np.abs(values[:-1] / 2)]):
-            limit = TIE_SPACING * np.median(gaps)
-            widest[column] = 2 * limit * (close.min() < limit)
+    widest, halves = np.zeros(len(data.ranks)), data.values / 2
+    # Each column's values start with a NaN, so no gap between two columns is close.
+    gaps = np.diff(halves, append=np.nan)
+    close = np.where(gaps < TIE_PRECISION * np.abs(halves), gaps, np.inf)
+    narrowest = np.minimum.reduceat(close, data.offsets[:-1])
+    for column in np.flatnonzero((narrowest < np.inf) & ~data.is_nominal):
+        limit = TIE_SPACING * np.median(
+            gaps[data.offsets[column] + 1 : data.offsets[column + 1] - 1]
+        )
+        widest[column] = 2 * limit * (narrowest[column] < limit)
     return widest
 
 
