@@ -160,3 +160,10 @@ def test_standard_input(tmp_path, ending):
     assert json.loads(result.stdout)["rows"] == 150
     result = CliRunner().invoke(cli, ["predict", str(tmp_path / "m"), "-"], input=path.read_bytes())
     assert len(result.stdout.splitlines()) == 151
+
+
+def test_a_key_that_the_first_row_lacks_does_not_become_the_target(file_of):
+    lines = '{"age": 30, "y": "a"}\n{"zip": "N", "age": 40, "job": "cook", "y": "b"}\n'
+    table = pukeko.read(file_of(lines, "rows.jsonl"))
+    assert table.schema.names == ("zip", "age", "job", "y")
+    assert table.target.name == "y"

@@ -19,7 +19,7 @@ def read(source: Source, reading: Reading) -> Sheet:
         rows = json.loads(text) if text.lstrip().startswith(b"[") else _lines(text, source.name)
         if not all(type(row) is dict for row in rows):
             raise DataError(f'Each row of {source.name} must be an object, such as {{"age": 30}}.')
-        names = list(dict.fromkeys(itertools.chain.from_iterable(rows)))
+        names = _names(rows)
         check_cells(source.name, len(rows) * len(names))
         blank = dict.fromkeys(names)
         rows = [row if len(row) == len(blank) else blank | row for row in rows]
@@ -29,6 +29,20 @@ def read(source: Source, reading: Reading) -> Sheet:
     except (ValueError, RecursionError) as error:
         raise DataError(f"{source.name} is not valid JSON: {error}.") from None
     return Sheet(names, cells, typed=False, reading=replace(reading, encoding=encoding))
+
+
+def _names(rows: list[dict[str, Any]]) -> list[str]:
+    """A key that the first rows lack takes its place among the others, and not the target's."""
+    following: dict[str | None, str | None] = {None: None}
+    for keys in dict.fromkeys(map(tuple, rows)):
+        for before, key in itertools.pairwise([None, *keys]):
+            if key not in following:
+                following[key], following[before] = following[before], key
+    names, name = [], following[None]
+    while name is not None:
+        names.append(name)
+        name = following[name]
+    return names
 
 
 def _lines(text: bytes, name: str) -> list[Any]:
