@@ -219,7 +219,8 @@ def _divide(
     start, end = nodes[node, ALL_START], nodes[node, ALL_END]
     for child in range(first, first + n_children):
         nodes[child, END], figures[child, SHARE] = 0, reuse * figures[child, COMPLETE]
-    for at in range(u(end - start)):
+    is_sorted = cut >= 0 and _halve(node, nodes, figures, rows, weights, ranks, scratch)
+    for at in range(u(0 if is_sorted else end - start)):
         row, weight = rows[u(start) + at], weights[u(start) + at]
         rows[u(scratch) + at], weights[u(scratch) + at] = row, weight
         rank = np.int64(ranks[column, row])
@@ -230,14 +231,14 @@ def _divide(
     spread, known = start, 0.0
     for child in range(first, first + n_children):
         size = nodes[child, END]
-        nodes[child, START] = nodes[child, END] = spread
+        nodes[child, START], nodes[child, END] = spread, spread + size * is_sorted
         spread += size
         known += figures[child, SHARE]
     for child in range(first, first + n_children):
         nodes[child, SPREAD_START], nodes[child, SPREAD_END] = spread, end
         nodes[child, FREE] = nodes[node, FREE]
         figures[child, SHARE] = figures[child, SHARE] / known if known else 1 / n_children
-    for at in range(u(scratch), u(scratch + end - start)):
+    for at in range(u(scratch), u(scratch if is_sorted else scratch + end - start)):
         rank = np.int64(ranks[column, rows[at]])
         if rank:
             own = u(first + (rank - 1 if cut < 0 else np.int64(rank > cut)))
@@ -247,6 +248,31 @@ def _divide(
             to = u(spread)
             spread += 1
         rows[to], weights[to] = rows[at], weights[at]
+
+
+@kernel
+def _halve(
+    node: int, nodes: Ints, figures: Floats, rows: Ints, weights: Floats, ranks: Ints, scratch: int
+) -> bool:
+    """Sort and count a cut's entries in one pass. At a missing value, give up and count nothing."""
+    column, cut, first = u(nodes[node, COLUMN]), nodes[node, CUT], nodes[node, FIRST_CHILD]
+    start, end = u(nodes[node, ALL_START]), u(nodes[node, ALL_END])
+    at, left, right, below, above = start, start, u(scratch), 0.0, 0.0
+    while at < end and ranks[column, rows[at]]:
+        row, weight = rows[at], weights[at]
+        side = u(ranks[column, row] > cut)
+        rows[left] = rows[right] = row
+        weights[left] = weights[right] = weight
+        below, above = below + weight * (u(1) - side), above + weight * side
+        at, left, right = at + u(1), left + u(1) - side, right + side
+    for moved in range(right - u(scratch)):
+        rows[left + moved] = rows[u(scratch) + moved]
+        weights[left + moved] = weights[u(scratch) + moved]
+    if at == end:
+        nodes[first, END], nodes[first + 1, END] = left - start, end - left
+        figures[first, SHARE] += below
+        figures[first + 1, SHARE] += above
+    return at == end
 
 
 @kernel
