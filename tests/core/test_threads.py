@@ -4,6 +4,7 @@ import time
 import pytest
 
 import pukeko
+from pukeko.core.monitor import Cancelled, monitored
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
@@ -39,3 +40,11 @@ def test_cancelling_stops_an_evaluation_early():
     with pukeko.monitored(stop=stop, on_progress=follow), pytest.raises(pukeko.Cancelled):
         pukeko.evaluate("sample:iris", "c45", jobs=1)
     assert max(done) == 1
+
+
+@pytest.mark.parametrize("n_rows", [10, 10**6])
+def test_work_on_columns_stops_when_cancelled(n_rows):
+    stop, done = threading.Event(), []
+    with pukeko.threads(1), monitored(stop=stop), pytest.raises(Cancelled):
+        pukeko.map_columns(lambda column: (done.append(column), stop.set()), range(5), n_rows)
+    assert done == [0]

@@ -103,7 +103,13 @@ def map_columns[Item, Result](
     work: Callable[[Item], Result], columns: Sequence[Item], n_rows: int
 ) -> list[Result]:
     """As `parallel_map`, unless the columns are too short to be worth a thread."""
-    return parallel_map(work, columns) if n_rows >= PARALLEL_ROWS else list(map(work, columns))
+    if n_rows >= PARALLEL_ROWS:
+        return parallel_map(work, columns)
+    results = []
+    for column in columns:
+        check_cancelled()
+        results.append(work(column))
+    return results
 
 
 def library_threads(limit: int, api: str | None = None) -> contextlib.AbstractContextManager[Any]:

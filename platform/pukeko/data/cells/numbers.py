@@ -39,10 +39,7 @@ def plain_numbers(cells: Any) -> tuple[Floats, str] | None:
 
     The second result is "." if the column shows the decimal mark to be a point.
     """
-    head = cells[:HEAD]
-    is_gap = pc.is_in(head, options=USUAL_GAPS)
-    if has_gaps := pc.any(is_gap).as_py():
-        head = pc.if_else(is_gap, None, head)
+    head = _gaps_nulled(cells[:HEAD])
     mark = _mark_in(head)
     if mark is None:
         return None
@@ -50,8 +47,8 @@ def plain_numbers(cells: Any) -> tuple[Floats, str] | None:
     try:
         # A cast that fails is slow, so the head is tried first.
         head.cast(kind)
-        whole = pc.if_else(pc.is_in(cells, options=USUAL_GAPS), None, cells) if has_gaps else cells
-        numbers = whole.cast(kind)
+        has_gaps = head.null_count > cells[:HEAD].null_count
+        numbers = (_gaps_nulled(cells) if has_gaps else cells).cast(kind)
     except pa.ArrowInvalid:
         return None
     values = np.asarray(numbers.to_numpy(zero_copy_only=False), np.float64)
@@ -105,3 +102,8 @@ def _mark_in(head: Any) -> str | None:
     if not len(dotted):
         return ""
     return None if pc.all(pc.match_substring_regex(dotted, MAY_BE_THOUSANDS)).as_py() else "."
+
+
+def _gaps_nulled(cells: Any) -> Any:
+    is_gap = pc.is_in(cells, options=USUAL_GAPS)
+    return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
